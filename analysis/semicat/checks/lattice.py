@@ -1,6 +1,5 @@
 """A search that keeps its passes over the sequences, so that hundreds of simulated studies share them."""
 
-from copy import copy
 from functools import lru_cache
 
 import numpy as np
@@ -26,17 +25,17 @@ class Lattice(Exact):
     """
 
     def __init__(self, exact: Exact, kept_bytes: int) -> None:
-        self.spec, self.data, self.exact = exact.spec, exact.data, copy(exact)
+        self.spec, self.data, self.step, self.exact = exact.spec, exact.data, exact.step, exact
         self.steps = min(STEPS, round(1 / exact.step))
         cells = len(self.data.sequences.labels) * (self.data.categories - 1)
         self.node = lru_cache(max(kept_bytes // (8 * cells), 1))(self._run)
 
     def odds(self, points: Floats, chosen: Ints | None = None) -> Floats:
-        return np.array([self.slopes(point, chosen)[0] for point in points])
-
-    def slopes(self, point: Floats, chosen: Ints | None = None) -> Floats:
         if chosen is not None:
-            return self.exact.slopes(point, chosen)
+            return self.exact.odds(points, chosen)
+        return np.array([self.slopes(point)[0] for point in points])
+
+    def slopes(self, point: Floats) -> Floats:
         node = np.minimum(np.floor(point * self.steps), self.steps - 1).astype(int)
         inside = point - node / self.steps
         last = self.node(*node.tolist())

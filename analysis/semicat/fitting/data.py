@@ -141,6 +141,8 @@ def rows_of(offsets: Ints, chosen: Ints) -> Ints:
 
 
 def subset(sequences: Sequences, chosen: Ints) -> Sequences:
+    if len(chosen) == len(sequences.offsets) - 1 and (np.diff(chosen) > 0).all():
+        return sequences
     rows = rows_of(sequences.offsets, chosen)
     offsets = np.concatenate([[0], np.cumsum(sequences.offsets[chosen + 1] - sequences.offsets[chosen])])
     return Sequences(sequences.stimuli[rows], sequences.labels[rows], offsets, sequences.categories)

@@ -48,11 +48,11 @@ class _Polynomial:
 
     def basis(self, points: Floats) -> Floats:
         inside = np.clip(2 * (points - self.corner) / self.width - 1, -1, 1)
-        return np.cos(np.arccos(inside)[:, None, :] * self.powers).prod(axis=2)
+        return np.cos(np.arccos(inside)[..., None, :] * self.powers).prod(axis=-1)
 
 
 class Emulator:
-    """Has the methods of `Exact`, for all sequences or for one."""
+    """Has the methods of `Exact`."""
 
     def __init__(self, spec: Spec, data: Data, seed: int, points: int, rows: Ints, each: Map = map) -> None:
         """`sampled` keeps what the runs at `design` themselves gave on `rows`."""
@@ -88,18 +88,24 @@ class Emulator:
         runs = [self.run.__wrapped__(STREAMS + n, tuple(point)) for n in range(FRESH_RUNS)]
         return np.mean(runs, axis=0, dtype=np.float64).reshape(1, -1, self.contrasts)
 
-    def odds(self, points: Floats, chosen: Ints | None = None) -> Floats:
-        return self._combine([part.basis(points) for part in self.parts], chosen)
+    def odds(self, points: Floats) -> Floats:
+        return self._combine([part.basis(points) for part in self.parts], slice(None))
 
-    def slopes(self, point: Floats, chosen: Ints | None = None) -> Floats:
+    def slopes(self, point: Floats) -> Floats:
+        return self._combine(self._slope_bases(point), slice(None))
+
+    def own_slopes(self, points: Floats, chosen: Ints) -> Floats:
+        bases = [basis.reshape(-1, *basis.shape[2:]) for basis in self._slope_bases(points)]
+        ends = (self.bounds[chosen[:, None] + np.arange(2)] * self.contrasts).tolist()
+        odds = [self._combine([b[:, i] for b in bases], slice(*cells)) for i, cells in enumerate(ends)]
+        return np.concatenate(odds, axis=1).reshape(points.shape[2] + 1, -1, self.contrasts)
+
+    def _slope_bases(self, points: Floats) -> list[Floats]:
         # At a box's edge the difference is taken inward.
-        points, steps = stencil(point, 1e-6, self.parts[-1].corner + self.parts[-1].width)
-        odds = self._combine([differenced(part.basis(points), steps) for part in self.parts], chosen)
-        return odds.reshape(len(steps) + 1, -1, self.contrasts)
+        near, steps = stencil(points, 1e-6, self.parts[-1].corner + self.parts[-1].width)
+        return [differenced(part.basis(near), steps[..., None]) for part in self.parts]
 
-    def _combine(self, bases: list[Floats], chosen: Ints | None) -> Floats:
-        rows = self.bounds[[0, -1] if chosen is None else chosen.item() + np.arange(2)]
-        cells = slice(*rows * self.contrasts)
+    def _combine(self, bases: list[Floats], cells: slice) -> Floats:
         terms = [
             b.astype(np.float32) @ p.coefficients[:, cells] for b, p in zip(bases, self.parts, strict=True)
         ]

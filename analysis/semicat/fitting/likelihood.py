@@ -5,14 +5,15 @@ from copy import copy
 import numpy as np
 
 from semicat.arrays import Floats, Ints
-from semicat.fitting.data import Data
+from semicat.fitting.data import Data, rows_of
 from semicat.fitting.emulator import Emulator
 from semicat.fitting.optimise import Score
 from semicat.fitting.scoring import FLOOR, LAPSE_FLOOR, score_answers
 from semicat.fitting.specs import Spec
 from semicat.fitting.surface import Exact, Map, batches
 
-PEOPLE_AT_ONCE = 32
+PERSONAL_ROWS = 12_000
+"""About so many trials of people with their own parameters are scored at once."""
 
 
 class Likelihood:
@@ -29,18 +30,13 @@ class Likelihood:
         other.data = data
         return other
 
-    def slopes(self, point: Floats, person: int | None = None) -> Floats:
-        """For one person, `point` may be several points, whose rows then follow each other."""
-        if self._constant is None:
-            return self.surface.slopes(point[..., : self.own], self._sequence(person))
-        if person is None:
-            return self._constant
-        return np.tile(self._constant[:, self._rows(person)], (1, len(np.atleast_2d(point)), 1))
+    def slopes(self, point: Floats) -> Floats:
+        return self.surface.slopes(point[: self.own]) if self._constant is None else self._constant
 
-    def odds(self, points: Floats, person: int | None = None) -> Floats:
+    def odds(self, points: Floats) -> Floats:
         if self._constant is not None:
-            return np.repeat(self.slopes(points[0], person), len(points), axis=0)
-        return self.surface.odds(points[:, : self.own], self._sequence(person))
+            return np.repeat(self._constant, len(points), axis=0)
+        return self.surface.odds(points[:, : self.own])
 
     def pooled(self, point: Floats, merged: Floats) -> Score:
         """One problem: everybody has the parameters `point`. `merged` comes from `Data.merged`."""
@@ -53,18 +49,20 @@ class Likelihood:
         points = np.tile(point, (len(data.names), 1))
         return self.score(self.slopes(point), counts, np.column_stack(spans), points)
 
-    def personal(self, points: Floats, people: Ints, each: Map = map) -> Score:
+    def personal(self, points: Floats, people: Ints, each: Map = map, derivatives: bool = True) -> Score:
         """A problem for each person and point, person by person. `points` is (people, points, d)."""
-        several = points.shape[1]
+        data, several = self.data, points.shape[1]
+        lengths = np.diff(data.offsets)[people]
 
         def some(chosen: Ints) -> Score:
-            who = np.repeat(people[chosen], several)
-            starts, lengths = self.data.offsets[who], np.diff(self.data.offsets)[who]
-            slopes = np.concatenate([self.slopes(points[i], people[i]) for i in chosen], axis=1)
-            spans = np.column_stack([np.cumsum(lengths) - lengths, starts, lengths])
-            return self.score(slopes, self.data.counts, spans, points[chosen].reshape(len(who), -1))
+            who, sizes, own = people[chosen], lengths[chosen], points[chosen]
+            slopes = self._own_slopes(own.swapaxes(0, 1)[..., : self.own], data.sequence[who], derivatives)
+            firsts = (np.cumsum(sizes) - sizes)[:, None] + np.arange(several) * sizes.sum()
+            spans = np.column_stack([firsts.ravel(), *np.repeat([data.offsets[who], sizes], several, axis=1)])
+            return self.score(slopes, data.counts, spans, own.reshape(len(spans), -1), derivatives)
 
-        pieces = np.array_split(np.arange(len(people)), -(-len(people) // PEOPLE_AT_ONCE))
+        piece = (np.cumsum(lengths) - lengths) // PERSONAL_ROWS
+        pieces = np.split(np.arange(len(people)), np.flatnonzero(np.diff(piece)) + 1)
         return Score(*map(np.concatenate, zip(*each(some, pieces), strict=True)))
 
     def at(self, points: Floats, merged: Floats, each: Map = map) -> Floats:
@@ -99,8 +97,11 @@ class Likelihood:
         information = information[:, kept[:, None], kept] * chain[:, :, None] * chain[:, None, :]
         return Score(value, gradient[:, kept] * chain, information)
 
-    def _sequence(self, person: int | None) -> Ints | None:
-        return None if person is None else self.data.sequence[person : person + 1]
-
-    def _rows(self, person: int) -> slice:
-        return slice(*self.data.sequences.offsets[self.data.sequence[person] + np.arange(2)])
+    def _own_slopes(self, points: Floats, chosen: Ints, derivatives: bool) -> Floats:
+        if self._constant is not None:
+            return np.tile(
+                self._constant[:, rows_of(self.data.sequences.offsets, chosen)], (1, len(points), 1)
+            )
+        if not derivatives and isinstance(self.surface, Exact):
+            return self.surface.odds(points, chosen).reshape(1, -1, self.data.categories - 1)
+        return self.surface.own_slopes(points, chosen)

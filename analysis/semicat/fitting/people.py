@@ -44,15 +44,12 @@ def fit_people(
     half = special.ndtri(sobol(points // 8, len(axes), derive(seed, "people")))
     normal = np.vstack([half, -half])  # mirrored points cancel the error of a slope
 
-    def log_evidence(i: int) -> float:
-        """By importance sampling from the person's approximate posterior."""
-        drawn = z[i] + normal @ fitted.roots[i].T
-        u = special.expit(drawn)
-        counts = data.counts[data.offsets[who[i]] : data.offsets[who[i] + 1]]
-        ratio = ((normal**2).sum(axis=1) - (((drawn - center) / spread) ** 2).sum(axis=1)) / 2
-        fit = exact.across(exact.odds(u, who[i]), counts, u).value
-        volume = np.linalg.slogdet(fitted.roots[i])[1] - np.log(spread).sum()
-        return np.logaddexp.reduce(fit + ratio) - np.log(len(u)) + volume
+    # Each person's evidence, by importance sampling from their approximate posterior.
+    drawn = z[:, None] + normal @ fitted.roots.mT
+    ratio = ((normal**2).sum(axis=1) - (((drawn - center) / spread) ** 2).sum(axis=2)) / 2
+    fit = exact.personal(special.expit(drawn), who, each, derivatives=False).value.reshape(ratio.shape)
+    volume = np.linalg.slogdet(fitted.roots)[1] - np.log(spread).sum()
+    evidence = np.logaddexp.reduce(fit + ratio, axis=1) - np.log(len(normal)) + volume
 
     def values(logits: Floats) -> Floats:
         u = special.expit(logits)
@@ -78,5 +75,4 @@ def fit_people(
         "people_high": values(center + Z95 * spread),
         "converged": fitted.converged,
     }
-    evidence = np.array(list(each(log_evidence, range(len(who)))))
     return People(who, special.expit(z), evidence, pd.DataFrame(estimates), pd.DataFrame(population))

@@ -5,6 +5,8 @@ Beliefs are log odds of each category against the first: (points, rows, categori
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from scipy.stats import qmc
@@ -12,7 +14,6 @@ from scipy.stats import qmc
 from semicat.arrays import Floats, Ints
 from semicat.fitting.data import Data, subset
 from semicat.fitting.specs import Spec
-from semicat.models.sequences import Sequences
 from semicat.seeds import derive
 
 Map = Callable[[Callable, Iterable], Iterator]
@@ -45,57 +46,58 @@ class Exact:
         # Where predictions jump, a secant over a wide step shows the trend that a derivative would miss.
         self.step = 1e-5 if spec.smooth else 1 / 32
         # A filter's errors would add up over sequences that shared their random numbers.
-        count = len(data.sequence_origin)
-        streams = min(STREAMS, count) if spec.noisy else 1
-        self.learners = [spec.learner(derive(seed, stream)) for stream in range(streams)]
-        self.batch = data.sequence_origin * streams + np.arange(count) * streams // count
-        self._single: dict[int, Sequences] = {}
+        self.streams = min(STREAMS, len(data.sequence_origin)) if spec.noisy else 1
+        self._learner = cache(lambda stream: spec.learner(derive(seed, stream)))
 
     def odds(self, points: Floats, chosen: Ints | None = None) -> Floats:
-        """Over the rows of the `chosen` sequences, which must be in rising order. All by default."""
-        values = {axis.name: axis.value(points[:, j]) for j, axis in enumerate(self.spec.learner_axes)}
-        chosen = np.arange(len(self.batch)) if chosen is None else chosen
-        parts = []
-        for batch in dict.fromkeys(self.batch[chosen].tolist()):
-            sequences = self._sequences(chosen[self.batch[chosen] == batch])
-            origin, stream = divmod(batch, len(self.learners))
-            log_p = self.learners[stream].log_predict(sequences, values, self.data.origins[origin].prior)
-            parts.append(log_p[..., 1:] - log_p[..., :1])
-        return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
+        """Over the rows of the `chosen` sequences, one after another. All by default.
 
-    def slopes(self, point: Floats, chosen: Ints | None = None) -> Floats:
-        """The beliefs at `point`, then their derivative along each coordinate.
-
-        `point` may be several points, whose rows then follow each other.
+        With `points` of shape (points, chosen, coordinates), each sequence has points of its own.
         """
+        sequences, count = self.data.sequences, len(self.data.sequence_origin)
+        chosen = np.arange(count) if chosen is None else chosen
+        batch = self.data.sequence_origin[chosen] * self.streams + chosen * self.streams // count
+        bounds = np.concatenate([[0], np.cumsum(sequences.offsets[chosen + 1] - sequences.offsets[chosen])])
+        odds = np.empty((len(points), bounds[-1], sequences.categories - 1))
+        for first, stop in pairwise([0, *np.flatnonzero(np.diff(batch)) + 1, len(chosen)]):
+            origin, stream = divmod(batch[first].item(), self.streams)
+            own = points[:, first:stop] if points.ndim > 2 else points
+            values = {axis.name: axis.value(own[..., j]) for j, axis in enumerate(self.spec.learner_axes)}
+            seen, prior = subset(sequences, chosen[first:stop]), self.data.origins[origin].prior
+            log_p = self._learner(stream).log_predict(seen, values, prior)
+            np.subtract(log_p[..., 1:], log_p[..., :1], out=odds[:, bounds[first] : bounds[stop]])
+        return odds
+
+    def slopes(self, point: Floats) -> Floats:
+        """The beliefs at `point`, then their derivative along each coordinate."""
         points, steps = stencil(point, self.step)
-        odds = differenced(self.odds(points, chosen), steps)
-        return odds.reshape(len(steps) + 1, -1, odds.shape[-1])
+        return differenced(self.odds(points), steps[:, None, None])
 
-    def _sequences(self, chosen: Ints) -> Sequences:
-        if len(chosen) == len(self.batch):
-            return self.data.sequences
-        if len(chosen) > 1:
-            return subset(self.data.sequences, chosen)
-        if (number := chosen.item()) not in self._single:  # per-person fits ask again and again
-            self._single[number] = subset(self.data.sequences, chosen)
-        return self._single[number]
+    def own_slopes(self, points: Floats, chosen: Ints) -> Floats:
+        """The same for the `chosen` sequences, each at its own (points, chosen, coordinates).
+
+        The rows of the points follow each other.
+        """
+        near, steps = stencil(points, self.step)
+        odds = self.odds(near.reshape(-1, *points.shape[1:]), chosen)
+        steps = np.repeat(steps, np.diff(self.data.sequences.offsets)[chosen], axis=2)
+        return differenced(odds.reshape(len(near), -1, odds.shape[2]), steps.reshape(len(steps), -1, 1))
 
 
-def stencil(point: Floats, step: float, top: Floats | float = 1.0) -> tuple[Floats, Floats]:
-    """One or more points, then their neighbours along each coordinate in turn, none above `top`.
+def stencil(points: Floats, step: float, top: Floats | float = 1.0) -> tuple[Floats, Floats]:
+    """`points`, then their neighbours along each coordinate in turn, none above `top`, on a new first axis.
 
-    Also the (coordinates, points) steps to those.
+    Also the (coordinates, ...) steps to those.
     """
-    points = np.atleast_2d(point)
-    steps = np.where(points + step <= top, step, -step)
-    moves = np.eye(points.shape[1] + 1)[:, None, 1:] * steps
-    return (points + moves).reshape(len(moves) * len(points), points.shape[1]), steps.T
+    steps = np.moveaxis(np.where(points + step <= top, step, -step), -1, 0)
+    near = np.repeat(points[None], len(steps) + 1, axis=0)
+    for j, move in enumerate(steps):
+        near[j + 1, ..., j] += move
+    return near, steps
 
 
 def differenced(values: Floats, steps: Floats) -> Floats:
     """`values` at a `stencil`, with the neighbours' replaced by derivatives, in place."""
-    grouped = values.reshape(len(steps) + 1, steps.shape[1], -1)
-    grouped[1:] -= grouped[0]
-    grouped[1:] /= steps[:, :, None]
-    return grouped.reshape(values.shape)
+    values[1:] -= values[0]
+    values[1:] /= steps
+    return values

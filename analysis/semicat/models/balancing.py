@@ -12,7 +12,6 @@ where V_k is the tally's variance, summed over the dimensions.
 """
 
 import math
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -20,9 +19,9 @@ import numpy as np
 from semicat.arrays import Floats, Ints
 from semicat.models.base import Learner, PriorItems, Sequences
 from semicat.models.compiled import PROBE, credit, inlined, kernel
-from semicat.models.gaussians import Sums, add, classify, estimate, fade, new_normals, new_sums, starting_sums
-from semicat.models.parameters import Parameter
-from semicat.models.priors import FORGETTING, Knowledge, W, place
+from semicat.models.gaussians import Sums, add, begin, classify, estimate, fade, new_normals, new_sums
+from semicat.models.parameters import Parameter, Values, as_table
+from semicat.models.priors import FORGETTING, Placed, W, known_at, place
 from semicat.models.prototype import COVARIANCES, N0
 
 BALANCE = Parameter("balance", 5.0, 0.3, 50.0, "log", "How hard an imbalance is corrected", valid=(0, 1e6))
@@ -37,14 +36,11 @@ class EqualFrequency(Learner):
     allowed: ClassVar = {"covariance": COVARIANCES}
     by_variance: ClassVar[bool] = False
 
-    def _fill(
-        self, out: Floats, sequences: Sequences, values: Mapping[str, float], prior: PriorItems | None
-    ) -> None:
-        full = self.chosen["covariance"] == "full"
-        settings = (values["n0"], values["w"], 1 - values["forgetting"], full)
+    def _fill(self, out: Floats, sequences: Sequences, values: Values, prior: PriorItems | None) -> None:
+        table = as_table(values["n0"], values["w"], 1 - values["forgetting"], values["balance"])
         data = (sequences.stimuli, sequences.labels, sequences.offsets)
-        known = place(prior, values, sequences.dimensions)
-        _run(out, data, known, settings, values["balance"], self.by_variance)
+        placed = place(prior, values, sequences.dimensions)
+        _run(out, data, placed, table, self.chosen["covariance"] == "full", self.by_variance)
 
 
 class EqualVariance(EqualFrequency):
@@ -55,44 +51,57 @@ class EqualVariance(EqualFrequency):
 
 
 @inlined
-def _variance(tally: Sums, k: int, n0: float) -> float:
+def _variance(tally: Sums, k: int, n0: float, dims: int) -> float:
     total = 0.0
-    for d in range(tally.s.shape[1]):
+    for d in range(dims):
         total += max(tally.q[k, d, d] - tally.s[k, d] * tally.s[k, d] / tally.n[k], n0)
     return total / tally.n[k]
 
 
-@kernel
-def _run(
-    out: Floats,
-    data: tuple[Floats, Ints, Ints],
-    known: Knowledge,
-    settings: tuple,
-    balance: float,
-    by_variance: bool,
-) -> None:
-    stimuli, labels, offsets = data
-    n0, w, kept, full = settings
-    dims, categories = stimuli.shape[1], out.shape[1]
-    start = starting_sums(n0, known, dims, categories)
-    taught, tally = new_sums(dims, categories), new_sums(dims, categories)
-    normals, g = new_normals(dims, categories), np.zeros(categories)
-    for sequence in range(len(offsets) - 1):
-        fade(taught, start, 0.0, dims, categories)
-        fade(tally, start, 0.0, dims, categories)
-        for t in range(offsets[sequence], offsets[sequence + 1]):
+@inlined
+def _trials(out: Floats, data: tuple, state: tuple, settings: tuple, dims: int, categories: int) -> None:
+    stimuli, labels = data
+    start, taught, tally, normals, heights, g = state
+    n0, w, kept, balance, full, by_variance = settings
+    fade(taught, start, 0.0, dims, categories)
+    fade(tally, start, 0.0, dims, categories)
+    stale = True
+    for t in range(len(labels)):
+        if stale:
             estimate(normals, taught, n0, full, dims, categories)
             for k in range(categories):
-                lead = _variance(tally, k, n0) if by_variance else tally.n[k]
-                normals.log_height[k] -= balance * math.log(lead)
-            classify(out[t], normals, stimuli[t], dims, categories)
-            if labels[t] == PROBE:
-                continue
-            if kept < 1:
-                fade(taught, start, kept, dims, categories)
-                fade(tally, start, kept, dims, categories)
-            credit(g, out[t], labels[t], w, False, categories)
-            for k in range(categories):
-                add(tally, k, stimuli[t], g[k], dims)
-            if labels[t] >= 0:
-                add(taught, labels[t], stimuli[t], 1.0, dims)
+                heights[k] = normals.log_height[k]
+        for k in range(categories):
+            lead = _variance(tally, k, n0, dims) if by_variance else tally.n[k]
+            normals.log_height[k] = heights[k] - balance * math.log(lead)
+        classify(out[t], normals, stimuli[t], dims, categories)
+        stale = kept < 1 or labels[t] >= 0
+        if labels[t] == PROBE:
+            continue
+        if kept < 1:
+            fade(taught, start, kept, dims, categories)
+            fade(tally, start, kept, dims, categories)
+        credit(g, out[t], labels[t], w, False, categories)
+        for k in range(categories):
+            add(tally, k, stimuli[t], g[k], dims)
+        if labels[t] >= 0:
+            add(taught, labels[t], stimuli[t], 1.0, dims)
+
+
+@kernel
+def _run(
+    out: Floats, data: tuple[Floats, Ints, Ints], placed: Placed, table: Floats, full: bool, by_variance: bool
+) -> None:
+    stimuli, labels, offsets = data
+    dims, categories = stimuli.shape[1], out.shape[1]
+    start, taught, tally = new_sums(dims, categories), new_sums(dims, categories), new_sums(dims, categories)
+    state = (start, taught, tally, new_normals(dims, categories), np.zeros(categories), np.zeros(categories))
+    for sequence in range(len(offsets) - 1):
+        first, stop, own = offsets[sequence], offsets[sequence + 1], min(sequence, table.shape[1] - 1)
+        settings = (table[0, own], table[1, own], table[2, own], table[3, own], full, by_variance)
+        begin(start, table[0, own], known_at(placed, own), dims, categories)
+        trials = (stimuli[first:stop], labels[first:stop])
+        if dims == 1 and categories == 2:
+            _trials(out[first:stop], trials, state, settings, 1, 2)
+        else:
+            _trials(out[first:stop], trials, state, settings, dims, categories)

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from semicat.arrays import Floats
 from semicat.errors import InputError, refuse
 from semicat.models.compiled import PROBE, UNLABELED
-from semicat.models.parameters import Parameter
-from semicat.models.priors import place, prior_parameters
+from semicat.models.parameters import Parameter, Values
+from semicat.models.priors import known_at, place, prior_parameters
 from semicat.models.sequences import PriorItems, Sequences, as_labels, as_stimuli, check_labels
 
 __all__ = ["Learner", "PriorItems", "Sequences"]
@@ -109,7 +109,8 @@ class Learner:
         members *= (1 - values.get("forgetting", 0)) ** np.arange(len(members))[::-1, None]
         items = seen.stimuli
         if prior is not None:
-            known = place(prior, _defaults(prior_parameters(seen.dimensions)) | values, seen.dimensions)
+            placed = place(prior, _defaults(prior_parameters(seen.dimensions)) | values, seen.dimensions)
+            known = known_at(placed, 0)
             items = np.vstack([known.stimuli, items])
             members = np.vstack([known.strength * one_hot[known.labels], members])
         with np.errstate(invalid="ignore"):
@@ -121,28 +122,33 @@ class Learner:
         """(points, rows, categories) log predictions for many sequences at many parameter values.
 
         `points` has one value per point for each parameter that it names; the others keep this learner's
-        values. All points and sequences use the same random numbers, so no result depends on what else is
-        in the batch. A probability of zero comes out as the log of the smallest float, about -708.
+        values. In an array of shape (points, sequences), each sequence has values of its own. All points and
+        sequences use the same random numbers, so no result depends on what else is in the batch. A
+        probability of zero comes out as the log of the smallest float, about -708.
         """
-        values = self._values(sequences, prior)
-        columns = {name: np.atleast_1d(column).tolist() for name, column in points.items()}
+        values: dict[str, Any] = self._values(sequences, prior)
+        columns = {name: np.atleast_1d(column) for name, column in points.items()}
         declared = self._declared(sequences.dimensions, sequences.categories, prior is not None)
         refuse(self._unknown(name, declared) for name in columns if name not in declared)
         counts = {len(column) for column in columns.values()} or {1}
         if len(counts) > 1:
             raise InputError(f"The points of {', '.join(columns)} must be equally many.")
-        refuse(p for name in columns for v in columns[name] for p in self._invalid(declared[name], v))
+        each = len(sequences.offsets) - 1
+        refuse(p for name in columns for p in self._invalid_points(declared[name], columns[name], each))
         out = np.empty((counts.pop(), len(sequences.labels), sequences.categories))
+        if any(column.ndim > 1 for column in columns.values()):
+            values = {name: np.full(each, value) for name, value in values.items()}
+            shaped = {name: column.reshape(len(out), -1).astype(float) for name, column in columns.items()}
+            given: Any = {name: np.broadcast_to(column, (len(out), each)) for name, column in shaped.items()}
+        else:
+            given = {name: column.astype(float).tolist() for name, column in columns.items()}
         for index, block in enumerate(out):
-            point = {name: float(column[index]) for name, column in columns.items()}
-            self._fill(block, sequences, values | point, prior)
+            self._fill(block, sequences, values | {name: given[name][index] for name in given}, prior)
             np.log(np.maximum(block, SMALLEST, out=block), out=block)
         return out
 
-    def _fill(
-        self, out: Floats, sequences: Sequences, values: Mapping[str, float], prior: PriorItems | None
-    ) -> None:
-        """Write (rows, categories) predictions at one value of every parameter."""
+    def _fill(self, out: Floats, sequences: Sequences, values: Values, prior: PriorItems | None) -> None:
+        """Write (rows, categories) predictions."""
         raise NotImplementedError
 
     @classmethod
@@ -196,6 +202,16 @@ class Learner:
     def _invalid(self, parameter: Parameter, value: float) -> Iterator[str]:
         if problem := parameter.problem(value):
             yield f"The {self.name} learner's `{parameter.name}` {problem}"
+
+    def _invalid_points(self, parameter: Parameter, column: np.ndarray, sequences: int) -> Iterator[str]:
+        if column.shape[1:] not in ((), (sequences,)):
+            yield (
+                f"The points of {parameter.name} have shape {column.shape}, "
+                f"but need (points,) or (points, {sequences})."
+            )
+        # Valid values form a range, so the ends speak for all. They are NaN if any value is.
+        ends = np.array([column.min(), column.max()]) if column.dtype.kind == "f" and column.size else column
+        yield from dict.fromkeys(p for v in ends.ravel().tolist() for p in self._invalid(parameter, v))
 
     def _unknown(self, name: str, declared: Mapping[str, Parameter]) -> str:
         known = ", ".join(declared) or "none"

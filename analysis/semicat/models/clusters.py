@@ -15,6 +15,7 @@ import math
 
 from semicat.arrays import Floats
 from semicat.models.compiled import exp, helper, inlined, log
+from semicat.models.priors import Knowledge
 
 N, LOG_HEIGHT = 0, 1
 
@@ -29,6 +30,11 @@ def rows_of_dimension(d: int) -> tuple[int, int, int, int]:
 def rows_of_category(k: int, dims: int) -> tuple[int, int]:
     """c and P(label)."""
     return 2 + 4 * dims + 2 * k, 3 + 4 * dims + 2 * k
+
+
+@inlined
+def table_rows(dims: int, categories: int) -> int:
+    return rows_of_category(categories, dims)[0]
 
 
 @inlined
@@ -70,6 +76,19 @@ def refresh_labels(table: Floats, columns: int, dims: int, categories: int) -> N
         c, p = rows_of_category(k, dims)
         for i in range(columns):
             table[p, i] = (table[c, i] + 1) / total[i]
+
+
+@helper
+def starting_clusters(table: Floats, known: Knowledge, dims: int, categories: int) -> None:
+    """A column for each prior item, and an empty one at the end."""
+    for item in range(len(known.labels)):
+        table[N, item] = table[rows_of_category(known.labels[item], dims)[0], item] = known.strength
+        for d in range(dims):
+            (s, q, _, _), x = rows_of_dimension(d), known.stimuli[item, d]
+            table[s, item] = known.strength * x
+            table[q, item] = known.strength * (x * x + known.spread * known.spread)
+    refresh_densities(table, table.shape[1], dims)
+    refresh_labels(table, table.shape[1], dims, categories)
 
 
 @inlined

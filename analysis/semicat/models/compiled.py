@@ -57,7 +57,7 @@ inlined = _callable_from_kernels(_nrt=False, fastmath=False, forceinline=True)
 helper = _callable_from_kernels(_nrt=False, fastmath=False, forceinline=False)
 """A helper with enough work of its own to be worth a call."""
 allocating = _callable_from_kernels(_nrt=True, fastmath=False, forceinline=False)
-"""A helper that makes arrays."""
+"""A helper that makes or returns arrays. The others count no references, so they must do neither."""
 _reordered = _callable_from_kernels(_nrt=False, fastmath={"reassoc", "contract"}, forceinline=True)
 
 

@@ -13,7 +13,7 @@ from semicat.arrays import Floats, Ints
 from semicat.errors import InputError
 from semicat.models.base import Learner, PriorItems, Sequences
 from semicat.models.compiled import PROBE
-from semicat.models.parameters import Parameter
+from semicat.models.parameters import Parameter, Values
 
 TOLERANCE = 1e-6
 
@@ -51,14 +51,13 @@ class CustomLearner(Learner):
     def parameters_for(cls, dimensions: int, categories: int, has_prior: bool) -> tuple[Parameter, ...]:
         return tuple(cls.parameters)
 
-    def _fill(
-        self, out: Floats, sequences: Sequences, values: Mapping[str, float], prior: PriorItems | None
-    ) -> None:
+    def _fill(self, out: Floats, sequences: Sequences, values: Values, prior: PriorItems | None) -> None:
         for number, span in enumerate(sequences.spans, start=1):
             stimuli, labels = sequences.stimuli[span], sequences.labels[span]
             if prior is not None:
                 stimuli, labels = np.vstack([prior.stimuli, stimuli]), np.append(prior.labels, labels)
-            place = _Place(self.name, values, len(labels) - len(out[span]), number, len(sequences.spans))
+            own = {name: float(v[number - 1] if np.ndim(v) else v) for name, v in values.items()}
+            place = _Place(self.name, own, len(labels) - len(out[span]), number, len(sequences.spans))
             walk = self._stepwise if type(self).run is CustomLearner.run else self._whole
             try:
                 rows = walk(stimuli.copy(), labels.copy(), sequences.categories, place)

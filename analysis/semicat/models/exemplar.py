@@ -15,7 +15,6 @@ Items with equal stimuli share one place in memory, and their similarities are c
 """
 
 import math
-from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -24,9 +23,9 @@ from semicat.arrays import Floats, Ints
 from semicat.models.attention import WEIGHTINGS, attend, attention_parameters
 from semicat.models.base import Learner, PriorItems, Sequences
 from semicat.models.compiled import PROBE, credit, dot, exp, helper, inlined, kernel, normalise
-from semicat.models.gaussians import add, fade, new_sums
-from semicat.models.parameters import Parameter
-from semicat.models.priors import FORGETTING, Knowledge, W, place
+from semicat.models.gaussians import add, begin, fade, new_sums
+from semicat.models.parameters import Parameter, Values, as_table
+from semicat.models.priors import FORGETTING, Knowledge, Placed, W, known_at, place
 
 H = Parameter("h", 0.6, 0.05, 5.0, "log", "Bandwidth: how far similarity reaches", valid=(1e-9, 1e9))
 REMEMBERED = 128
@@ -54,16 +53,16 @@ class Exemplar(Learner):
     def parameters_for(cls, dimensions: int, categories: int, has_prior: bool) -> tuple[Parameter, ...]:
         return super().parameters_for(dimensions, categories, has_prior) + attention_parameters(dimensions)
 
-    def _fill(
-        self, out: Floats, sequences: Sequences, values: Mapping[str, float], prior: PriorItems | None
-    ) -> None:
+    def _fill(self, out: Floats, sequences: Sequences, values: Values, prior: PriorItems | None) -> None:
         dims, chosen = sequences.dimensions, self.chosen
-        attention = np.array([1.0, *(values[f"attention_{d + 1}"] for d in range(1, dims))])
+        attention = (values[f"attention_{d + 1}"] for d in range(1, dims))
+        table = as_table(values["h"], values["w"], 1 - values["forgetting"], *attention)
         form = (chosen["metric"] == "euclidean", chosen["similarity"] == "gaussian")
         weighting = (dims > 1 and chosen["weighting"] != "fixed", chosen["weighting"] == "all")
-        settings = (values["h"], values["w"], 1 - values["forgetting"], self.hard_labels)
         data = (sequences.stimuli, sequences.labels, sequences.offsets, sequences.levels)
-        _run(out, data, sequences.longest, place(prior, values, dims), settings, attention, form, weighting)
+        _run(
+            out, data, sequences.longest, place(prior, values, dims), table, self.hard_labels, form, weighting
+        )
 
 
 class Memory(NamedTuple):
@@ -125,41 +124,48 @@ def _forget(votes: Floats, kept: float, first: int, stop: int) -> None:
             learned[i] *= kept
 
 
+@helper
+def _prepare(memory: Memory, known: Knowledge, h: float, places: int, trials: int) -> None:
+    """Forget all that is in the first `places`, store the prior items, and make ready for `trials`."""
+    wide, dims = math.sqrt(h * h + known.spread * known.spread), len(memory.stimuli)
+    _forget(memory.votes, 0.0, 0, places)
+    for i in range(len(known.labels) + trials):
+        memory.sharpness[i] = 1 / h
+    for i in range(len(known.labels)):
+        memory.sharpness[i] = 1 / wide
+        memory.votes[known.labels[i], i] = known.strength * math.pow(h / wide, float(dims))
+        for d in range(dims):
+            memory.stimuli[d, i] = known.stimuli[i, d]
+
+
 @kernel
 def _run(
     out: Floats,
     data: tuple[Floats, Ints, Ints, Ints],
     longest: int,
-    known: Knowledge,
-    settings: tuple,
-    attention: Floats,
+    placed: Placed,
+    table: Floats,
+    hard: bool,
     form: tuple,
     weighting: tuple,
 ) -> None:
     stimuli, labels, offsets, levels = data
-    h, w, kept, hard = settings
     learned, from_all = weighting
-    dims, categories, priors = stimuli.shape[1], out.shape[1], len(known.labels)
+    dims, categories, priors = stimuli.shape[1], out.shape[1], len(placed[1])
     room = priors + longest
     memory = Memory(np.zeros((dims, room)), np.zeros((categories, room)), np.zeros(room), np.zeros(dims))
     similarity = np.empty((REMEMBERED + 1, room))  # the last row is room to work in
     place_of = np.zeros(longest, np.int64)  # per distinct stimulus, or -1 until it is stored
     computed = np.zeros(REMEMBERED + 1, np.int64)
     g, sums, start = np.zeros(categories), new_sums(dims, categories), new_sums(dims, categories)
-
-    wide = math.sqrt(h * h + known.spread * known.spread)
-    for i in range(room):
-        memory.sharpness[i] = 1 / (wide if i < priors else h)
-    for i in range(priors):
-        memory.votes[known.labels[i], i] = known.strength * math.pow(h / wide, float(dims))
-        add(start, known.labels[i], known.stimuli[i], known.strength, dims)
-        for d in range(dims):
-            memory.stimuli[d, i] = known.stimuli[i, d]
-            start.q[known.labels[i], d, d] += known.strength * known.spread * known.spread
-
-    places = priors
+    attention, places = np.ones(dims), priors
     for sequence in range(len(offsets) - 1):
-        _forget(memory.votes, 0.0, priors, places)
+        own = min(sequence, table.shape[1] - 1)
+        h, w, kept, known = table[0, own], table[1, own], table[2, own], known_at(placed, own)
+        for d in range(1, dims):
+            attention[d] = table[2 + d, own]
+        _prepare(memory, known, h, places, offsets[sequence + 1] - offsets[sequence])
+        begin(start, 0.0, known, dims, categories)
         fade(sums, start, 0.0, dims, categories)
         attend(memory.attention, attention, sums, learned)
         places, unforgotten = priors, 1.0

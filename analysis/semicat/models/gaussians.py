@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semicat.arrays import Floats
-from semicat.models.compiled import allocating, inlined, normalise
+from semicat.models.compiled import allocating, helper, inlined, normalise
 from semicat.models.priors import Knowledge
 
 
@@ -60,20 +60,20 @@ def add(sums: Sums, k: int, x: Floats, weight: float, dims: int) -> None:
             sums.q[k, i, j] += weight * (x[i] * x[j])
 
 
-@allocating
-def starting_sums(n0: float, known: Knowledge, dims: int, categories: int) -> Sums:
+@helper
+def begin(sums: Sums, n0: float, known: Knowledge, dims: int, categories: int) -> None:
     """N, S, Q = n0, 0, n0 I, and then the prior items."""
-    sums = new_sums(dims, categories)
     for k in range(categories):
         sums.n[k] = n0
         for i in range(dims):
-            sums.q[k, i, i] = n0
+            sums.s[k, i] = 0.0
+            for j in range(i + 1):
+                sums.q[k, i, j] = n0 if i == j else 0.0
     for item in range(len(known.labels)):
         k = known.labels[item]
         add(sums, k, known.stimuli[item], known.strength, dims)
         for i in range(dims):
             sums.q[k, i, i] += known.strength * known.spread * known.spread
-    return sums
 
 
 @inlined

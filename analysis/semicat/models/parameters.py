@@ -1,9 +1,22 @@
 """A parameter, declared once. Validation, fitting, priors and docs all read this declaration."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
+
+from semicat.arrays import Floats
+
+Values = Mapping[str, Any]
+"""Of every parameter. Either all are numbers, or all are arrays with a value for each sequence."""
+
+
+def as_table(*values: Any) -> Floats:
+    """(values, settings) as a kernel takes them. There is one setting, or one for each sequence."""
+    return np.array(values).reshape(len(values), -1)
 
 
 @dataclass(frozen=True)

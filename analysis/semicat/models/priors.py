@@ -7,13 +7,14 @@ A prior item at x stands for `prior_strength` labeled items, scattered with SD `
 where c is the mean of all prior items. Prior items are never forgotten.
 """
 
-from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from semicat.arrays import Floats, Ints
-from semicat.models.parameters import Parameter
+from semicat.models.compiled import allocating
+from semicat.models.parameters import Parameter, Values, as_table
 from semicat.models.sequences import PriorItems
 
 W = Parameter("w", 1.0, 0.0, 1.0, doc="Weight of an unlabeled trial; a labeled one has 1", valid=(0, 1e3))
@@ -29,12 +30,16 @@ FORGETTING = Parameter(
 
 
 class Knowledge(NamedTuple):
-    """The prior items as a kernel takes them. There may be none."""
+    """The prior items under one setting of the parameters. There may be none."""
 
     stimuli: Floats
     labels: Ints
     strength: float
     spread: float
+
+
+Placed = tuple[Floats, Ints, Floats]
+"""The same as a kernel takes them: (settings, items, dimensions), labels, and a table of the other two."""
 
 
 def shift_names(dimensions: int) -> list[str]:
@@ -56,10 +61,23 @@ def prior_parameters(dimensions: int) -> tuple[Parameter, ...]:
     )
 
 
-def place(prior: PriorItems | None, values: Mapping[str, float], dimensions: int) -> Knowledge:
+def place(prior: PriorItems | None, values: Values, dimensions: int) -> Placed:
     if prior is None:
-        return Knowledge(np.empty((0, dimensions)), np.empty(0, np.int64), 0.0, 0.0)
+        return _nothing(dimensions)
     center = prior.stimuli.sum(axis=0) / len(prior.labels)
-    shift = [values[name] for name in shift_names(dimensions)]
-    stimuli = prior.stimuli + shift + (values["prior_separation"] - 1) * (prior.stimuli - center)
-    return Knowledge(stimuli, prior.labels, values["prior_strength"], values["prior_spread"])
+    table = as_table(*(values[name] for name in ("prior_separation", *shift_names(dimensions)))).T[:, None]
+    stimuli = prior.stimuli + table[..., 1:] + (table[..., :1] - 1) * (prior.stimuli - center)
+    weights = as_table(values["prior_strength"], values["prior_spread"])
+    return np.ascontiguousarray(stimuli), prior.labels, weights
+
+
+@cache
+def _nothing(dimensions: int) -> Placed:
+    return np.empty((1, 0, dimensions)), np.empty(0, np.int64), np.zeros((2, 1))
+
+
+@allocating
+def known_at(placed: Placed, setting: int) -> Knowledge:
+    stimuli, labels, weights = placed
+    i = min(setting, len(stimuli) - 1)
+    return Knowledge(stimuli[i], labels, weights[0, i], weights[1, i])

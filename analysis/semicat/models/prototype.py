@@ -10,7 +10,6 @@ With forgetting, all that earlier trials added is first multiplied by 1 - forget
 """
 
 import math
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -18,9 +17,9 @@ import numpy as np
 from semicat.arrays import Floats, Ints
 from semicat.models.base import Learner, PriorItems, Sequences
 from semicat.models.compiled import PROBE, TIE, credit, exp, helper, kernel
-from semicat.models.gaussians import Sums, add, classify, estimate, fade, new_normals, new_sums, starting_sums
-from semicat.models.parameters import Parameter
-from semicat.models.priors import FORGETTING, Knowledge, W, place
+from semicat.models.gaussians import Sums, add, begin, classify, estimate, fade, new_normals, new_sums
+from semicat.models.parameters import Parameter, Values, as_table
+from semicat.models.priors import FORGETTING, Placed, W, known_at, place
 
 N0 = Parameter(
     "n0",
@@ -43,19 +42,17 @@ class Prototype(Learner):
     allowed: ClassVar = {"covariance": COVARIANCES}
     hard_labels: ClassVar[bool] = False
 
-    def _fill(
-        self, out: Floats, sequences: Sequences, values: Mapping[str, float], prior: PriorItems | None
-    ) -> None:
-        full = self.chosen["covariance"] == "full"
-        settings = (values["n0"], values["w"], 1 - values["forgetting"], full, self.hard_labels)
-        known = place(prior, values, sequences.dimensions)
-        _run(out, (sequences.stimuli, sequences.labels, sequences.offsets), known, settings)
+    def _fill(self, out: Floats, sequences: Sequences, values: Values, prior: PriorItems | None) -> None:
+        table = as_table(values["n0"], values["w"], 1 - values["forgetting"])
+        data = (sequences.stimuli, sequences.labels, sequences.offsets)
+        placed = place(prior, values, sequences.dimensions)
+        _run(out, data, placed, table, self.chosen["covariance"] == "full", self.hard_labels)
 
 
 @helper
 def _two_on_a_line(out: Floats, stimuli: Floats, labels: Ints, start: Sums, settings: tuple) -> None:
     """The papers' case of one dimension and two categories, here called a and b, with all in registers."""
-    n0, w, kept, _, hard = settings
+    n0, w, kept, hard = settings
     na, sa, qa = na0, sa0, qa0 = start.n[0], start.s[0, 0], start.q[0, 0, 0]
     nb, sb, qb = nb0, sb0, qb0 = start.n[1], start.s[1, 0], start.q[1, 0, 0]
     for t in range(len(labels)):
@@ -83,14 +80,17 @@ def _two_on_a_line(out: Floats, stimuli: Floats, labels: Ints, start: Sums, sett
 
 
 @kernel
-def _run(out: Floats, data: tuple[Floats, Ints, Ints], known: Knowledge, settings: tuple) -> None:
+def _run(
+    out: Floats, data: tuple[Floats, Ints, Ints], placed: Placed, table: Floats, full: bool, hard: bool
+) -> None:
     stimuli, labels, offsets = data
-    n0, w, kept, full, hard = settings
     dims, categories = stimuli.shape[1], out.shape[1]
-    start, sums = starting_sums(n0, known, dims, categories), new_sums(dims, categories)
+    start, sums = new_sums(dims, categories), new_sums(dims, categories)
     normals, g = new_normals(dims, categories), np.zeros(categories)
     for sequence in range(len(offsets) - 1):
-        first, stop = offsets[sequence], offsets[sequence + 1]
+        first, stop, own = offsets[sequence], offsets[sequence + 1], min(sequence, table.shape[1] - 1)
+        n0, w, kept, _ = settings = table[0, own], table[1, own], table[2, own], hard
+        begin(start, n0, known_at(placed, own), dims, categories)
         if dims == 1 and categories == 2:
             _two_on_a_line(out[first:stop], stimuli[first:stop], labels[first:stop], start, settings)
             continue

@@ -13,7 +13,6 @@ changes nothing. With forgetting, all that earlier trials added to a cluster is 
 1 - forgetting. Each prior item starts a cluster of its own. `resampling.py` approximates the sum.
 """
 
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, ClassVar
 
@@ -23,17 +22,17 @@ from semicat.arrays import Floats, Ints
 from semicat.errors import InputError
 from semicat.models.base import Learner, PriorItems, Sequences
 from semicat.models.clusters import (
-    N,
     attraction,
     refresh_densities,
     refresh_labels,
     rows_of_category,
-    rows_of_dimension,
+    starting_clusters,
+    table_rows,
 )
 from semicat.models.compiled import PROBE, add_up, dot, exp, inlined, kernel, log, normalise
-from semicat.models.parameters import Parameter
+from semicat.models.parameters import Parameter, Values, as_table
 from semicat.models.particles import Particles, fade_clusters, join, new_particles, open_clusters
-from semicat.models.priors import FORGETTING, Knowledge, W, place
+from semicat.models.priors import FORGETTING, Placed, W, known_at, place
 from semicat.models.resampling import (
     all_children_fit,
     choose_best,
@@ -57,40 +56,24 @@ class Rational(Learner):
     noisy: ClassVar[bool] = True
     smooth = False
 
-    def _fill(
-        self, out: Floats, sequences: Sequences, values: Mapping[str, float], prior: PriorItems | None
-    ) -> None:
-        known, count = place(prior, values, sequences.dimensions), int(self.chosen.get("particles", 1))
-        room = len(known.labels) + min(int(self.chosen["clusters"]), sequences.longest)
-        rows = 2 + 4 * sequences.dimensions + 2 * sequences.categories
+    def _fill(self, out: Floats, sequences: Sequences, values: Values, prior: PriorItems | None) -> None:
+        placed, count = place(prior, values, sequences.dimensions), int(self.chosen.get("particles", 1))
+        room = len(placed[1]) + min(int(self.chosen["clusters"]), sequences.longest)
+        rows = table_rows(sequences.dimensions, sequences.categories)
         if 8 * rows * room * count > MOST_BYTES:
             raise InputError(
                 f"{count} particles of up to {room} clusters need over 1 GB; lower `particles` or `clusters`."
             )
-        settings = (values["alpha"], values["w"], 1 - values["forgetting"], not self.noisy)
+        table = as_table(values["alpha"], values["w"], 1 - values["forgetting"])
         uniforms = _uniforms(int(self.chosen.get("seed", 0)), sequences.longest)
         data = (sequences.stimuli, sequences.labels, sequences.offsets, sequences.levels)
-        _run(out, data, _starting_clusters(known, rows), settings, uniforms, count, room)
+        _run(out, data, placed, table, not self.noisy, uniforms, count, room)
 
 
 @lru_cache(maxsize=8)
 def _uniforms(seed: int, trials: int) -> Floats:
     """Two per trial that is learned. A longer table starts with a shorter one."""
     return np.random.default_rng(seed).random((trials, 2))
-
-
-def _starting_clusters(known: Knowledge, rows: int) -> Floats:
-    """A column of sums for each prior item, and an empty one at the end."""
-    items, dims = known.stimuli.shape
-    table = np.zeros((rows, items + 1))
-    if items:
-        table[N, :items] = known.strength
-        for item, k in enumerate(known.labels.tolist()):
-            table[rows_of_category(k, dims)[0], item] = known.strength
-        for d, x in enumerate(known.stimuli.T):
-            s, q, _, _ = rows_of_dimension(d)
-            table[s, :items], table[q, :items] = known.strength * x, known.strength * (x**2 + known.spread**2)
-    return table
 
 
 @inlined
@@ -138,22 +121,24 @@ def _reweigh(cloud: Particles, votes: Floats, clusters: int, label: int, w: floa
 def _run(
     out: Floats,
     data: tuple[Floats, Ints, Ints, Ints],
-    start: Floats,
-    settings: tuple,
+    placed: Placed,
+    table: Floats,
+    greedy: bool,
     uniforms: Floats,
     count: int,
     room: int,
 ) -> None:
     stimuli, labels, offsets, levels = data
-    alpha, w, kept, greedy = settings
-    dims, categories, rows, priors = stimuli.shape[1], out.shape[1], len(start), start.shape[1] - 1
-    refresh_densities(start, priors + 1, dims)
-    refresh_labels(start, priors + 1, dims, categories)
-    cloud = new_particles(rows, room, count)
+    dims, categories, priors = stimuli.shape[1], out.shape[1], len(placed[1])
+    rows = table_rows(dims, categories)
+    cloud, start = new_particles(rows, room, count), np.zeros((rows, priors + 1))
     votes, chosen = np.zeros((categories, count)), np.zeros((rows, count))
     answered = np.zeros(len(uniforms), np.int64)  # per distinct stimulus, the row after its last prediction
 
     for sequence in range(len(offsets) - 1):
+        own = min(sequence, table.shape[1] - 1)
+        alpha, w, kept = table[0, own], table[1, own], table[2, own]
+        starting_clusters(start, known_at(placed, own), dims, categories)
         clusters, learned, exact, changed = priors, 0, True, offsets[sequence]
         fade_clusters(cloud.table, start, 0.0, clusters, count)
         for p in range(count):
