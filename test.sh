@@ -3,4 +3,5 @@
 set -eu
 cd "$(dirname "$0")"
 . scripts/setup.sh
+unset PYTHONDONTWRITEBYTECODE # or each of the workflow tests' jobs would compile the package anew
 exec pytest --numprocesses auto --maxprocesses 4 --dist loadfile "$@"

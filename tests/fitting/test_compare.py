@@ -72,6 +72,7 @@ def test_results_are_the_same_with_any_number_of_threads_or_jobs():
     alone = compare(data, dataset, 1).tables()
     assert tuple(alone) == TABLES
     for other in (
+        compare(data, dataset, 1, threads=2),  # whole models side by side
         compare(data, dataset, 1, threads=8),
         compare(data, dataset, 1, done=pickle.loads(pickle.dumps(shares))),
     ):

@@ -7,12 +7,12 @@ import pytest
 import statsmodels.api as sm
 from scipy import optimize, special, stats
 
-from fitting.builders import NO_RESPONSE_LAYER, data_of, plane, study
+from fitting.builders import NO_RESPONSE_LAYER, RATIONAL, data_of, plane, study
 from semicat.fitting import compare_models
 from semicat.fitting.baselines import baseline_probabilities
 from semicat.fitting.data import Data
 from semicat.fitting.evidence import integrate
-from semicat.fitting.fits import predict, simulate_counts
+from semicat.fitting.fits import own_probabilities, predict, simulate_counts
 from semicat.fitting.fitter import Fitter
 from semicat.fitting.profiles import profile_intervals
 from semicat.fitting.search import Search
@@ -56,6 +56,38 @@ def test_likelihood_gradient_and_information_match_plain_calculations(build):
     assert score.information[0] == pytest.approx(
         np.einsum("atk,btk,tk->ab", slopes, slopes, weights), rel=2e-3, abs=0.02
     )
+
+
+@pytest.mark.parametrize("build", [study, plane])
+@pytest.mark.parametrize("model", ["prototype", {"exemplar": {"h": 1, "w": 1}}, RATIONAL], ids=str)
+def test_people_at_points_of_their_own_score_as_each_does_in_a_shared_fit(build, model, monkeypatch):
+    monkeypatch.setattr("semicat.fitting.likelihood.PERSONAL_ROWS", 130)
+    trials, dataset = build(models=[model])
+    data = Data.of(trials, dataset)
+    spec, people = specs_of(dataset, data)[0], np.array([0, 2, 3, 4, 7, 9])
+    likelihood = Search(spec, data, 1, points=32).likelihood
+    points = np.random.default_rng(0).uniform(0.2, 0.8, (len(people), 2, len(spec.axes)))
+    points[0, 0] = 1  # where differences are taken downward
+    shared = [
+        [part[person] for part in likelihood.by_person(point, data.counts)]
+        for person, own in zip(people, points, strict=True)
+        for point in own
+    ]
+    tolerance = 1e-3 if spec.noisy else 1e-6  # an emulator works in single precision
+    for found, expected in zip(likelihood.personal(points, people), zip(*shared, strict=True), strict=True):
+        assert found == pytest.approx(np.array(expected), rel=tolerance, abs=tolerance)
+    values = likelihood.personal(points, people, derivatives=False).value
+    assert values == pytest.approx([value for value, _, _ in shared], rel=tolerance)
+
+
+@pytest.mark.parametrize("build", [study, plane])
+def test_people_with_values_of_their_own_answer_as_each_would_alone(build):
+    trials, dataset = build(models="prototype")
+    data = Data.of(trials, dataset)
+    spec = specs_of(dataset, data)[0]
+    people = [spec.values(u) for u in np.random.default_rng(0).random((len(data.names), len(spec.axes)))]
+    alone = [predict(spec, values, data, 0, np.array([i])) for i, values in enumerate(people)]
+    assert own_probabilities(spec, people, data, 0) == pytest.approx(np.vstack(alone), rel=1e-9)
 
 
 @pytest.mark.parametrize("family", ["exemplar", "prototype"])

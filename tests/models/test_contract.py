@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from models.builders import prior_for, some_values, trials
 from semicat.models import Exemplar, Sequences, check_learner
+from semicat.models.line import LANES, TILE
 from semicat.models.registry import LEARNERS
 
 every_learner = pytest.mark.parametrize("family", LEARNERS.values(), ids=LEARNERS)
@@ -61,6 +62,25 @@ def test_batching_changes_no_bit(family, dims, has_prior):
     found = family().log_predict(batch, {name: [p[name] for p in points] for name in points[0]}, prior)
     for values, rows in zip(points, found, strict=True):
         alone = np.vstack([family(**values).predict(x, y, 2, prior) for x, y in parts])
+        assert_array_equal(rows, np.log(np.maximum(alone, np.finfo(float).tiny)))
+
+
+@every_learner
+@pytest.mark.parametrize("dims", [1, 2])
+@pytest.mark.parametrize("has_prior", [False, True])
+def test_a_sequence_with_values_of_its_own_gets_what_it_would_get_alone(family, dims, has_prior):
+    lengths = [TILE + 3, 0, *range(1, 2 * LANES), TILE]
+    parts = [trials(count, dims, seed=count) for count in lengths]
+    stimuli, labels = (np.concatenate(column) for column in zip(*parts, strict=True))
+    batch, prior = (
+        Sequences(stimuli, labels, np.cumsum([0, *lengths]), 2),
+        prior_for(dims) if has_prior else None,
+    )
+    own = [some_values(family, dims, 2, has_prior, seed) for seed in range(len(parts))]
+    points = {name: [[values[name] for values in own]] * 2 for name in own[0]} | {"forgetting": [0, 0.1]}
+    for forgetting, rows in zip([0, 0.1], family().log_predict(batch, points, prior), strict=True):
+        learners = [family(**values | {"forgetting": forgetting}) for values in own]
+        alone = np.vstack([one.predict(*part, 2, prior) for one, part in zip(learners, parts, strict=True)])
         assert_array_equal(rows, np.log(np.maximum(alone, np.finfo(float).tiny)))
 
 

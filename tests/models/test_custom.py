@@ -68,6 +68,8 @@ def test_a_users_exemplar_model_equals_ours_in_every_call(load, body):
     mine, ours = family(h=0.8), Exemplar(h=0.8)
     batch, points = Sequences(stimuli, labels, [0, 8, 8, 20], 2), {"w": [0.2, 0.7]}
     assert_allclose(mine.log_predict(batch, points, prior), ours.log_predict(batch, points, prior))
+    own = points | {"h": [[0.3, 0.5, 2], [1, 1, 0.4]]}
+    assert_allclose(mine.log_predict(batch, own, prior), ours.log_predict(batch, own, prior))
     assert_allclose(mine.probe(stimuli, labels, -stimuli), ours.probe(stimuli, labels, -stimuli))
     assert_allclose(mine.typical(stimuli, labels, 2, prior), ours.typical(stimuli, labels, 2, prior))
     check_learner(family, 2, 3)

@@ -49,6 +49,8 @@ BATCH = Sequences([0, 1], [0, 1], [0, 2], 2)
         (lambda: Exemplar().predict([0], [0], 2, [(0, 1)]), "must be PriorItems"),
         (lambda: Exemplar().probe([0], [0], [[0, 0]]), "probes have 2 dimensions"),
         (lambda: Exemplar().log_predict(BATCH, {"h": [1, -1]}), "`h` is -1"),
+        (lambda: Exemplar().log_predict(BATCH, {"h": [1, np.nan, 2]}), "`h` is nan"),
+        (lambda: Exemplar().log_predict(BATCH, {"h": np.ones((1, 7))}), "points of h have shape"),
         (lambda: Exemplar().log_predict(BATCH, {"h": [1, 2], "w": [1]}), "equally many"),
         (lambda: Exemplar().log_predict(BATCH, {"lapse": [0]}), "no parameter 'lapse'"),
         (lambda: PriorItems([0], [-1]), "must be from 0"),

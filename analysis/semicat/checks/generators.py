@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from semicat.arrays import Floats
-from semicat.checks.people import FittedPopulation, own_probabilities
+from semicat.checks.people import FittedPopulation
 from semicat.errors import InputError, refuse
 from semicat.fitting.axes import Axis
 from semicat.fitting.data import Data
-from semicat.fitting.fits import ModelFit, predict, simulate_counts
+from semicat.fitting.fits import ModelFit, own_probabilities, predict, simulate_counts
 from semicat.fitting.specs import Spec
 from semicat.seeds import derive, generator
 from semicat.settings.recovery import RecoverySettings

@@ -4,7 +4,7 @@ They are drawn from the fitted population, and never given a real person's estim
 that person's condition, so that a model with a bias per person would seem to produce any group difference.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from scipy import special
 
 from semicat.arrays import Floats
 from semicat.fitting.data import Data
-from semicat.fitting.fits import ModelFit, predict
+from semicat.fitting.fits import ModelFit, own_probabilities, predict
 from semicat.fitting.specs import Spec
 from semicat.seeds import derive, generator
 from semicat.shares import Z95
@@ -40,24 +40,19 @@ class FittedPopulation:
 
     def person(self, normal: Floats) -> dict[str, float]:
         """The parameters of the person who lies `normal` standard deviations from the center."""
+        return self.people(normal[None])[0]
+
+    def people(self, normals: Floats) -> list[dict[str, float]]:
+        """The same for each row of `normals`."""
         if not self.spread.any():
-            return dict(self.center)
-        point = special.expit(_logits(self.spec, self.center) + self.spread * normal)
-        return self.spec.at(self.center).values(point)
+            return [dict(self.center) for _ in normals]
+        points = special.expit(_logits(self.spec, self.center) + self.spread * normals)
+        own = {axis.name: axis.value(u).tolist() for axis, u in zip(self.spec.axes, points.T, strict=True)}
+        return [{**self.center, **{name: own[name][i] for name in own}} for i in range(len(normals))]
 
 
 def _logits(spec: Spec, values: Mapping[str, float]) -> Floats:
     return special.logit(np.clip([axis.coordinate(values[axis.name]) for axis in spec.axes], 1e-9, 1 - 1e-9))
-
-
-def own_probabilities(spec: Spec, people: Sequence[Mapping[str, float]], data: Data, seed: int) -> Floats:
-    """(rows, categories) with each person at their own parameters, and in a filter run of their own."""
-    return np.concatenate(
-        [
-            predict(spec, values, data, derive(seed, name), np.array([person]))
-            for person, (name, values) in enumerate(zip(data.names, people, strict=True))
-        ]
-    )
 
 
 def stand_ins(fit: ModelFit, data: Data, seed: int) -> Floats:
@@ -78,7 +73,7 @@ def stand_ins(fit: ModelFit, data: Data, seed: int) -> Floats:
     )
     return np.array(
         [
-            own_probabilities(fit.spec, [population.person(z) for z in normals], data, derive(seed, number))
+            own_probabilities(fit.spec, population.people(normals), data, derive(seed, number))
             for number, normals in enumerate([*half, *-half])
         ]
     )

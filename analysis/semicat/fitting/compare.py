@@ -12,6 +12,7 @@ from semicat.fitting.fits import ModelFit
 from semicat.fitting.fitter import Fitter, fit_baseline
 from semicat.fitting.folds import Fold, folds_of
 from semicat.fitting.specs import Spec, specs_of
+from semicat.fitting.surface import Map
 from semicat.fitting.verdict import judge
 from semicat.settings.dataset import Dataset
 from semicat.settings.fitting import BASELINES, Fitting, FittingKeys
@@ -72,9 +73,16 @@ def fit_share(
 
 def _fit(specs: Sequence[Spec], data: Data, settings: Fitting, seed: int, threads: int) -> list[ModelFit]:
     folds = folds_of(data, settings, seed)
+
+    def fit(spec: Spec, each: Map = map) -> ModelFit:
+        return Fitter(spec, data, settings, seed, each, reuse=False).fit(folds)
+
+    # A filter's runs keep all threads busy. The other searches go step by step, so each gets a thread.
+    apart = [spec for spec in specs if not spec.noisy]
     with ThreadPoolExecutor(threads) as pool:
         each = pool.map if threads > 1 else map
-        return [Fitter(spec, data, settings, seed, each, reuse=False).fit(folds) for spec in specs]
+        done = {found.name: found for found in each(fit, apart if len(apart) >= threads else [])}
+        return [done.get(spec.name) or fit(spec, each) for spec in specs]
 
 
 def assemble(

@@ -141,7 +141,7 @@ def rows_of(offsets: Ints, chosen: Ints) -> Ints:
 
 
 def subset(sequences: Sequences, chosen: Ints) -> Sequences:
-    if len(chosen) == len(sequences.offsets) - 1 and (np.diff(chosen) > 0).all():
+    if len(chosen) == len(sequences.offsets) - 1 and (chosen[1:] > chosen[:-1]).all():
         return sequences
     rows = rows_of(sequences.offsets, chosen)
     offsets = np.concatenate([[0], np.cumsum(sequences.offsets[chosen + 1] - sequences.offsets[chosen])])

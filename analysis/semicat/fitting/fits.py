@@ -1,6 +1,6 @@
 """What is known of a model once it is fitted."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from semicat.arrays import Floats, Ints
-from semicat.fitting.data import Data, Origin, rows_of
+from semicat.fitting.data import Data, Origin, rows_of, subset
 from semicat.fitting.evidence import Evidence
 from semicat.fitting.people import People
 from semicat.fitting.scoring import FLOOR
@@ -105,6 +105,26 @@ def predict(
     odds = Exact(spec.fixed_at(values), data, seed).odds(np.empty((1, 0)), chosen)[0]
     bounds = np.concatenate([[0], np.cumsum(np.diff(data.sequences.offsets)[chosen])])
     return answer_probabilities(spec, values, np.pad(odds, ((0, 0), (1, 0))))[rows_of(bounds, among)]
+
+
+def own_probabilities(spec: Spec, people: Sequence[Mapping[str, float]], data: Data, seed: int) -> Floats:
+    """(rows, categories) with each person at their own parameters, and in a filter run of their own."""
+    if spec.noisy or len(data.origins) > 1:
+        return np.concatenate(
+            [
+                predict(spec, values, data, derive(seed, name), np.array([person]))
+                for person, (name, values) in enumerate(zip(data.names, people, strict=True))
+            ]
+        )
+    points = {name: [[values[name] for values in people]] for name in spec.learner_names}
+    seen = subset(data.sequences, data.sequence)
+    (log_p,) = spec.learner(seed).log_predict(seen, points, data.origins[0].prior)
+    return np.concatenate(
+        [
+            answer_probabilities(spec, values, log_p[rows])
+            for values, rows in zip(people, seen.spans, strict=True)
+        ]
+    )
 
 
 def simulate_counts(data: Data, probabilities: Floats, random: np.random.Generator) -> Floats:

@@ -20,6 +20,7 @@ from semicat.arrays import Floats, Ints
 from semicat.models.base import Learner, PriorItems, Sequences
 from semicat.models.compiled import PROBE, credit, inlined, kernel
 from semicat.models.gaussians import Sums, add, begin, classify, estimate, fade, new_normals, new_sums
+from semicat.models.line import EQUAL_FREQUENCY, EQUAL_VARIANCE, run_on_a_line
 from semicat.models.parameters import Parameter, Values, as_table
 from semicat.models.priors import FORGETTING, Placed, W, known_at, place
 from semicat.models.prototype import COVARIANCES, N0
@@ -40,7 +41,10 @@ class EqualFrequency(Learner):
         table = as_table(values["n0"], values["w"], 1 - values["forgetting"], values["balance"])
         data = (sequences.stimuli, sequences.labels, sequences.offsets)
         placed = place(prior, values, sequences.dimensions)
-        _run(out, data, placed, table, self.chosen["covariance"] == "full", self.by_variance)
+        if (sequences.dimensions, sequences.categories) == (1, 2):
+            run_on_a_line(out, data, placed, table, EQUAL_VARIANCE if self.by_variance else EQUAL_FREQUENCY)
+        else:
+            _run(out, data, placed, table, self.chosen["covariance"] == "full", self.by_variance)
 
 
 class EqualVariance(EqualFrequency):
@@ -58,36 +62,6 @@ def _variance(tally: Sums, k: int, n0: float, dims: int) -> float:
     return total / tally.n[k]
 
 
-@inlined
-def _trials(out: Floats, data: tuple, state: tuple, settings: tuple, dims: int, categories: int) -> None:
-    stimuli, labels = data
-    start, taught, tally, normals, heights, g = state
-    n0, w, kept, balance, full, by_variance = settings
-    fade(taught, start, 0.0, dims, categories)
-    fade(tally, start, 0.0, dims, categories)
-    stale = True
-    for t in range(len(labels)):
-        if stale:
-            estimate(normals, taught, n0, full, dims, categories)
-            for k in range(categories):
-                heights[k] = normals.log_height[k]
-        for k in range(categories):
-            lead = _variance(tally, k, n0, dims) if by_variance else tally.n[k]
-            normals.log_height[k] = heights[k] - balance * math.log(lead)
-        classify(out[t], normals, stimuli[t], dims, categories)
-        stale = kept < 1 or labels[t] >= 0
-        if labels[t] == PROBE:
-            continue
-        if kept < 1:
-            fade(taught, start, kept, dims, categories)
-            fade(tally, start, kept, dims, categories)
-        credit(g, out[t], labels[t], w, False, categories)
-        for k in range(categories):
-            add(tally, k, stimuli[t], g[k], dims)
-        if labels[t] >= 0:
-            add(taught, labels[t], stimuli[t], 1.0, dims)
-
-
 @kernel
 def _run(
     out: Floats, data: tuple[Floats, Ints, Ints], placed: Placed, table: Floats, full: bool, by_variance: bool
@@ -95,13 +69,26 @@ def _run(
     stimuli, labels, offsets = data
     dims, categories = stimuli.shape[1], out.shape[1]
     start, taught, tally = new_sums(dims, categories), new_sums(dims, categories), new_sums(dims, categories)
-    state = (start, taught, tally, new_normals(dims, categories), np.zeros(categories), np.zeros(categories))
+    normals, g = new_normals(dims, categories), np.zeros(categories)
     for sequence in range(len(offsets) - 1):
-        first, stop, own = offsets[sequence], offsets[sequence + 1], min(sequence, table.shape[1] - 1)
-        settings = (table[0, own], table[1, own], table[2, own], table[3, own], full, by_variance)
-        begin(start, table[0, own], known_at(placed, own), dims, categories)
-        trials = (stimuli[first:stop], labels[first:stop])
-        if dims == 1 and categories == 2:
-            _trials(out[first:stop], trials, state, settings, 1, 2)
-        else:
-            _trials(out[first:stop], trials, state, settings, dims, categories)
+        own = min(sequence, table.shape[1] - 1)
+        n0, w, kept, balance = table[0, own], table[1, own], table[2, own], table[3, own]
+        begin(start, n0, known_at(placed, own), dims, categories)
+        fade(taught, start, 0.0, dims, categories)
+        fade(tally, start, 0.0, dims, categories)
+        for t in range(offsets[sequence], offsets[sequence + 1]):
+            estimate(normals, taught, n0, full, dims, categories)
+            for k in range(categories):
+                lead = _variance(tally, k, n0, dims) if by_variance else tally.n[k]
+                normals.log_height[k] -= balance * math.log(lead)
+            classify(out[t], normals, stimuli[t], dims, categories)
+            if labels[t] == PROBE:
+                continue
+            if kept < 1:
+                fade(taught, start, kept, dims, categories)
+                fade(tally, start, kept, dims, categories)
+            credit(g, out[t], labels[t], w, False, categories)
+            for k in range(categories):
+                add(tally, k, stimuli[t], g[k], dims)
+            if labels[t] >= 0:
+                add(taught, labels[t], stimuli[t], 1.0, dims)

@@ -138,8 +138,9 @@ class Learner:
         out = np.empty((counts.pop(), len(sequences.labels), sequences.categories))
         if any(column.ndim > 1 for column in columns.values()):
             values = {name: np.full(each, value) for name, value in values.items()}
-            shaped = {name: column.reshape(len(out), -1).astype(float) for name, column in columns.items()}
-            given: Any = {name: np.broadcast_to(column, (len(out), each)) for name, column in shaped.items()}
+            given: Any = {
+                n: np.broadcast_to(c.T, (each, len(out))).T.astype(float) for n, c in columns.items()
+            }
         else:
             given = {name: column.astype(float).tolist() for name, column in columns.items()}
         for index, block in enumerate(out):

@@ -14,7 +14,7 @@ log height, then S, Q, mu and precision for each dimension, then c and P(label) 
 import math
 
 from semicat.arrays import Floats
-from semicat.models.compiled import exp, helper, inlined, log
+from semicat.models.compiled import exp, helper, inlined, log, use_widest_vectors
 from semicat.models.priors import Knowledge
 
 N, LOG_HEIGHT = 0, 1
@@ -52,6 +52,7 @@ def _log_height(a: float, precision: float) -> float:
 @inlined
 def refresh_densities(table: Floats, columns: int, dims: int) -> None:
     """mu, precision and height from N, S and Q."""
+    use_widest_vectors()
     for d in range(dims):
         s, q, mu, precision = rows_of_dimension(d)
         for i in range(columns):
@@ -94,6 +95,7 @@ def starting_clusters(table: Floats, known: Knowledge, dims: int, categories: in
 @inlined
 def attraction(scores: Floats, table: Floats, columns: int, x: Floats, alpha: float) -> float:
     """Write N f(x) for each cluster and return alpha f(x) for a new one, all up to a common factor."""
+    use_widest_vectors()
     n, fresh = table[N], 0.0
     for d in range(len(x)):
         _, _, mu, precision = rows_of_dimension(d)

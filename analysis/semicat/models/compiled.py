@@ -62,6 +62,21 @@ _reordered = _callable_from_kernels(_nrt=False, fastmath={"reassoc", "contract"}
 
 
 @intrinsic
+def use_widest_vectors(_: Any) -> Any:
+    """Call it first in each function whose loops are long and full of arithmetic, inlined or not.
+
+    On Intel processors LLVM otherwise uses half of each 512-bit register. llvmlite has no name for this
+    attribute, so it is added past the check of names. Other processors ignore it.
+    """
+
+    def generate(context: Any, builder: Any, *_: Any) -> Any:
+        set.add(builder.function.attributes, '"prefer-vector-width"="512"')
+        return context.get_dummy_value()
+
+    return numba.none(), generate
+
+
+@intrinsic
 def _bits(_: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.bitcast(arguments[0], context.get_value_type(signature.return_type))

@@ -138,6 +138,56 @@ def _prepare(memory: Memory, known: Knowledge, h: float, places: int, trials: in
             memory.stimuli[d, i] = known.stimuli[i, d]
 
 
+@inlined
+def _trials(out: Floats, data: tuple, memory: Memory, spare: tuple, settings: tuple, categories: int) -> int:
+    """Run one sequence, and return how many places are then in use."""
+    stimuli, labels, levels = data
+    similarity, computed, place_of, g, sums, start, attention = spare
+    w, kept, priors, hard, form, (learned, from_all) = settings
+    dims = stimuli.shape[1]
+    fade(sums, start, 0.0, dims, categories)
+    attend(memory.attention, attention, sums, learned)
+    places, unforgotten = priors, 1.0
+    for row in range(REMEMBERED):
+        computed[row] = 0
+    for level in range(len(labels)):
+        place_of[level] = -1
+    for t in range(len(labels)):
+        row = REMEMBERED if learned else min(levels[t], REMEMBERED)
+        if computed[row] < places:
+            _exponents(similarity[row], memory, stimuli[t], computed[row], places, form)
+            _exponentiate(similarity[row][computed[row] : places])
+            computed[row] = places if row < REMEMBERED else 0
+        for k in range(categories):
+            out[t, k] = dot(similarity[row], memory.votes[k], places)
+        if normalise(out[t], categories) < 1e-30:
+            _exponents(similarity[REMEMBERED], memory, stimuli[t], computed[REMEMBERED], places, form)
+            _vote_from_afar(out[t], memory, similarity[REMEMBERED], places)
+        if labels[t] == PROBE:
+            continue
+
+        # Fading all items alike changes no prediction, so it waits rather than fade them to zero.
+        unforgotten, stored = unforgotten * kept, w > 0 or labels[t] >= 0
+        if unforgotten < 1 and (priors or stored):
+            _forget(memory.votes, unforgotten, priors, places)
+            unforgotten = 1.0
+        credit(g, out[t], labels[t], w, hard, categories)
+        if stored:
+            if place_of[levels[t]] < 0:
+                place_of[levels[t]] = places
+                for d in range(dims):
+                    memory.stimuli[d, places] = stimuli[t, d]
+                places += 1
+            for k in range(categories):
+                memory.votes[k, place_of[levels[t]]] += g[k]
+        if learned:
+            fade(sums, start, kept, dims, categories)
+            for k in range(categories if from_all or labels[t] >= 0 else 0):
+                add(sums, k, stimuli[t], g[k], dims)
+            attend(memory.attention, attention, sums, learned)
+    return places
+
+
 @kernel
 def _run(
     out: Floats,
@@ -150,7 +200,6 @@ def _run(
     weighting: tuple,
 ) -> None:
     stimuli, labels, offsets, levels = data
-    learned, from_all = weighting
     dims, categories, priors = stimuli.shape[1], out.shape[1], len(placed[1])
     room = priors + longest
     memory = Memory(np.zeros((dims, room)), np.zeros((categories, room)), np.zeros(room), np.zeros(dims))
@@ -159,50 +208,17 @@ def _run(
     computed = np.zeros(REMEMBERED + 1, np.int64)
     g, sums, start = np.zeros(categories), new_sums(dims, categories), new_sums(dims, categories)
     attention, places = np.ones(dims), priors
+    spare = (similarity, computed, place_of, g, sums, start, attention)
     for sequence in range(len(offsets) - 1):
-        own = min(sequence, table.shape[1] - 1)
+        first, stop, own = offsets[sequence], offsets[sequence + 1], min(sequence, table.shape[1] - 1)
         h, w, kept, known = table[0, own], table[1, own], table[2, own], known_at(placed, own)
         for d in range(1, dims):
             attention[d] = table[2 + d, own]
-        _prepare(memory, known, h, places, offsets[sequence + 1] - offsets[sequence])
+        _prepare(memory, known, h, places, stop - first)
         begin(start, 0.0, known, dims, categories)
-        fade(sums, start, 0.0, dims, categories)
-        attend(memory.attention, attention, sums, learned)
-        places, unforgotten = priors, 1.0
-        for row in range(REMEMBERED):
-            computed[row] = 0
-        for level in range(offsets[sequence + 1] - offsets[sequence]):
-            place_of[level] = -1
-        for t in range(offsets[sequence], offsets[sequence + 1]):
-            row = REMEMBERED if learned else min(levels[t], REMEMBERED)
-            if computed[row] < places:
-                _exponents(similarity[row], memory, stimuli[t], computed[row], places, form)
-                _exponentiate(similarity[row][computed[row] : places])
-                computed[row] = places if row < REMEMBERED else 0
-            for k in range(categories):
-                out[t, k] = dot(similarity[row], memory.votes[k], places)
-            if normalise(out[t], categories) < 1e-30:
-                _exponents(similarity[REMEMBERED], memory, stimuli[t], computed[REMEMBERED], places, form)
-                _vote_from_afar(out[t], memory, similarity[REMEMBERED], places)
-            if labels[t] == PROBE:
-                continue
-
-            # Fading all items alike changes no prediction, so it waits rather than fade them to zero.
-            unforgotten, stored = unforgotten * kept, w > 0 or labels[t] >= 0
-            if unforgotten < 1 and (priors or stored):
-                _forget(memory.votes, unforgotten, priors, places)
-                unforgotten = 1.0
-            credit(g, out[t], labels[t], w, hard, categories)
-            if stored:
-                if place_of[levels[t]] < 0:
-                    place_of[levels[t]] = places
-                    for d in range(dims):
-                        memory.stimuli[d, places] = stimuli[t, d]
-                    places += 1
-                for k in range(categories):
-                    memory.votes[k, place_of[levels[t]]] += g[k]
-            if learned:
-                fade(sums, start, kept, dims, categories)
-                for k in range(categories if from_all or labels[t] >= 0 else 0):
-                    add(sums, k, stimuli[t], g[k], dims)
-                attend(memory.attention, attention, sums, learned)
+        trials = (stimuli[first:stop], labels[first:stop], levels[first:stop])
+        settings = (w, kept, priors, hard, form, weighting)
+        if categories == 2:
+            places = _trials(out[first:stop], trials, memory, spare, settings, 2)
+        else:
+            places = _trials(out[first:stop], trials, memory, spare, settings, categories)

@@ -9,15 +9,15 @@ where g is the one-hot label, or `w` times the prediction just made. There is on
 With forgetting, all that earlier trials added is first multiplied by 1 - forgetting.
 """
 
-import math
 from typing import Any, ClassVar
 
 import numpy as np
 
 from semicat.arrays import Floats, Ints
 from semicat.models.base import Learner, PriorItems, Sequences
-from semicat.models.compiled import PROBE, TIE, credit, exp, helper, kernel
-from semicat.models.gaussians import Sums, add, begin, classify, estimate, fade, new_normals, new_sums
+from semicat.models.compiled import PROBE, credit, kernel
+from semicat.models.gaussians import add, begin, classify, estimate, fade, new_normals, new_sums
+from semicat.models.line import HARD, SOFT, run_on_a_line
 from semicat.models.parameters import Parameter, Values, as_table
 from semicat.models.priors import FORGETTING, Placed, W, known_at, place
 
@@ -46,37 +46,10 @@ class Prototype(Learner):
         table = as_table(values["n0"], values["w"], 1 - values["forgetting"])
         data = (sequences.stimuli, sequences.labels, sequences.offsets)
         placed = place(prior, values, sequences.dimensions)
-        _run(out, data, placed, table, self.chosen["covariance"] == "full", self.hard_labels)
-
-
-@helper
-def _two_on_a_line(out: Floats, stimuli: Floats, labels: Ints, start: Sums, settings: tuple) -> None:
-    """The papers' case of one dimension and two categories, here called a and b, with all in registers."""
-    n0, w, kept, hard = settings
-    na, sa, qa = na0, sa0, qa0 = start.n[0], start.s[0, 0], start.q[0, 0, 0]
-    nb, sb, qb = nb0, sb0, qb0 = start.n[1], start.s[1, 0], start.q[1, 0, 0]
-    for t in range(len(labels)):
-        x = stimuli[t, 0]
-        va, vb = max(na * qa - sa * sa, n0 * na), max(nb * qb - sb * sb, n0 * nb)  # N^2 variance
-        za, zb = na * x - sa, nb * x - sb  # N (x - mean)
-        exponent = (za * za * vb - zb * zb * va) / (2 * va * vb)
-        a = na * na * math.sqrt(vb) * exp(min(-exponent, 0.0))
-        b = nb * nb * math.sqrt(va) * exp(min(exponent, 0.0))
-        out[t, 0], out[t, 1] = pa, pb = a / (a + b), b / (a + b)
-        if labels[t] == PROBE:
-            continue
-        if kept < 1:
-            na, sa, qa = na0 + kept * (na - na0), sa0 + kept * (sa - sa0), qa0 + kept * (qa - qa0)
-            nb, sb, qb = nb0 + kept * (nb - nb0), sb0 + kept * (sb - sb0), qb0 + kept * (qb - qb0)
-        if labels[t] >= 0:
-            ga, gb = 1.0 - labels[t], float(labels[t])
-        elif hard:
-            gb = w / 2 if abs(pa - pb) <= TIE else w * (pb > pa)
-            ga = w - gb
+        if (sequences.dimensions, sequences.categories) == (1, 2):
+            run_on_a_line(out, data, placed, table, HARD if self.hard_labels else SOFT)
         else:
-            ga, gb = w * pa, w * pb
-        na, sa, qa = na + ga, sa + ga * x, qa + ga * (x * x)
-        nb, sb, qb = nb + gb, sb + gb * x, qb + gb * (x * x)
+            _run(out, data, placed, table, self.chosen["covariance"] == "full", self.hard_labels)
 
 
 @kernel
@@ -88,14 +61,11 @@ def _run(
     start, sums = new_sums(dims, categories), new_sums(dims, categories)
     normals, g = new_normals(dims, categories), np.zeros(categories)
     for sequence in range(len(offsets) - 1):
-        first, stop, own = offsets[sequence], offsets[sequence + 1], min(sequence, table.shape[1] - 1)
-        n0, w, kept, _ = settings = table[0, own], table[1, own], table[2, own], hard
+        own = min(sequence, table.shape[1] - 1)
+        n0, w, kept = table[0, own], table[1, own], table[2, own]
         begin(start, n0, known_at(placed, own), dims, categories)
-        if dims == 1 and categories == 2:
-            _two_on_a_line(out[first:stop], stimuli[first:stop], labels[first:stop], start, settings)
-            continue
         fade(sums, start, 0.0, dims, categories)
-        for t in range(first, stop):
+        for t in range(offsets[sequence], offsets[sequence + 1]):
             estimate(normals, sums, n0, full, dims, categories)
             classify(out[t], normals, stimuli[t], dims, categories)
             if labels[t] == PROBE:

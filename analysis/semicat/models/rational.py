@@ -29,7 +29,17 @@ from semicat.models.clusters import (
     starting_clusters,
     table_rows,
 )
-from semicat.models.compiled import PROBE, add_up, dot, exp, inlined, kernel, log, normalise
+from semicat.models.compiled import (
+    PROBE,
+    add_up,
+    dot,
+    exp,
+    inlined,
+    kernel,
+    log,
+    normalise,
+    use_widest_vectors,
+)
 from semicat.models.parameters import Parameter, Values, as_table
 from semicat.models.particles import Particles, fade_clusters, join, new_particles, open_clusters
 from semicat.models.priors import FORGETTING, Placed, W, known_at, place
@@ -79,6 +89,7 @@ def _uniforms(seed: int, trials: int) -> Floats:
 @inlined
 def _weigh(votes: Floats, cloud: Particles, clusters: int, fresh: float, dims: int) -> None:
     """(categories, particles) the sum over clusters of score(x) P(label | cluster)."""
+    use_widest_vectors()
     categories, count = votes.shape
     for k in range(categories):
         vote, chance = votes[k], cloud.table[rows_of_category(k, dims)[1]]
@@ -93,6 +104,7 @@ def _weigh(votes: Floats, cloud: Particles, clusters: int, fresh: float, dims: i
 @inlined
 def _reweigh(cloud: Particles, votes: Floats, clusters: int, label: int, w: float, dims: int) -> None:
     """Bring the label into the scores, and the item's likelihood into the particles' weights."""
+    use_widest_vectors()
     (categories, count), total, weight = votes.shape, cloud.total, cloud.weight
     if label >= 0:
         chance = cloud.table[rows_of_category(label, dims)[1]]
@@ -128,6 +140,7 @@ def _run(
     count: int,
     room: int,
 ) -> None:
+    use_widest_vectors()
     stimuli, labels, offsets, levels = data
     dims, categories, priors = stimuli.shape[1], out.shape[1], len(placed[1])
     rows = table_rows(dims, categories)

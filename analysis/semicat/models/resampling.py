@@ -5,13 +5,14 @@
 - When the effective number of particles falls below half, a systematic sample of all children replaces them.
 """
 
-from semicat.models.compiled import helper, inlined
+from semicat.models.compiled import helper, inlined, use_widest_vectors
 from semicat.models.particles import Particles
 
 
 @inlined
 def draw_children(cloud: Particles, clusters: int, shift: float, turn: float) -> None:
     """Each particle draws its own child, by a shifted lattice: uniform draws that are evenly spread."""
+    use_widest_vectors()
     count, left, choice = len(cloud.weight), cloud.spare, cloud.choice
     step = (2 * int(turn * count / 2) + 1) / count
     for p in range(count):

@@ -1,5 +1,6 @@
 """Runs one job: calls its step, stores the result, and turns bad input into one plain message."""
 
+import gc
 import importlib
 import json
 import logging
@@ -17,6 +18,8 @@ from semicat.settings.dataset import Dataset
 from semicat.settings.reading import validate
 
 _LIBRARY_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+COLLECT_AFTER = 50_000
+"""New objects. At Python's 700, a short job spends a sixth of its time looking for garbage."""
 
 
 def one_thread_for_libraries() -> None:
@@ -37,6 +40,7 @@ def run_job(
 ) -> None:
     """Carry out `order` (see `semicat.pipeline.graph.Step.order`). The output `work` receives the result."""
     one_thread_for_libraries()
+    gc.set_threshold(COLLECT_AFTER)
     logging.basicConfig(filename=log, level=logging.WARNING, format="%(asctime)s %(message)s")
     logging.captureWarnings(True)
     spec = json.loads(order)
@@ -55,6 +59,7 @@ def run_job(
         fail(str(error.within(*origins) if len(origins) == 1 else error), Path(log))
     if "work" in job.outputs:
         _store(result, spec["tables"], _is_simulated(job), job.outputs["work"])
+    gc.freeze()  # the process ends here, and need not look for garbage first
 
 
 def fail(message: str, log: Path) -> None:

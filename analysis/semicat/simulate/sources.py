@@ -1,6 +1,7 @@
 """The stimuli of one pass through a block, source by source."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,7 +45,12 @@ def _tidy(values: Floats) -> Floats:
 
 def grid_points(grid: Grid) -> Floats:
     """Every combination of the axes' values. The first dimension changes slowest."""
-    axes = [_tidy(np.linspace(*axis)) for axis in zip(grid.start, grid.to, grid.counts(), strict=True)]
+    return _crossed(*zip(grid.start, grid.to, grid.counts(), strict=True)).copy()
+
+
+@lru_cache(maxsize=16)
+def _crossed(*spans: tuple[float, float, int]) -> Floats:
+    axes = [_tidy(np.linspace(*span)) for span in spans]
     return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
 
 
