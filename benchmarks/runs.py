@@ -2,14 +2,20 @@
 
 papers   the default run of the example study, an idle rerun, and `public`
 scale    a CSV file of simulated people with 250 trials each, from reading to report, at each size
+
+The yardstick is the mean CPU time of a fixed Python loop, taken every 30 seconds during the run. It shows how
+fast the machine was, which on a shared one can change by the minute.
 """
 
 import argparse
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import timeit
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import yaml
@@ -45,17 +51,27 @@ windows: {time: {early: {first: 120}, late: {last: 120}}}
 """
 
 
+def yardstick() -> float:
+    return timeit.timeit(lambda: sum(i * i for i in range(1_000_000)), timer=time.thread_time, number=1)
+
+
 def measure(name: str, study: Path, cores: int, *targets: str) -> None:
     start = time.perf_counter()
-    with (study / "snakemake.log").open("w") as log:
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    with (study / "snakemake.log").open("w") as log, ThreadPoolExecutor(1) as pool:
         command = [sys.executable, "-m", "snakemake", *targets, "--cores", str(cores)]
-        _, status, usage = os.wait4(subprocess.Popen(command, cwd=study, stdout=log, stderr=log).pid, 0)
+        process = subprocess.Popen(command, cwd=study, env=environment, stdout=log, stderr=log)
+        ending, yardsticks = pool.submit(os.wait4, process.pid, 0), [yardstick()]
+        while not wait([ending], timeout=30).done:
+            yardsticks.append(yardstick())
+    _, status, usage = ending.result()
     wall, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
     if status:
         sys.exit((study / "snakemake.log").read_text()[-4000:])
     memory = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     page = max(path.stat().st_size for path in study.glob("reports/*.html")) / 2**20
-    print(f"{name:<16}{wall:>8.0f}{cpu:>8.0f}{memory:>18.0f}{page:>20.1f}", flush=True)
+    speed = 1000 * statistics.mean(yardsticks)
+    print(f"{name:<16}{wall:>8.0f}{cpu:>8.0f}{memory:>18.0f}{page:>20.1f}{speed:>15.0f}", flush=True)
 
 
 def papers(folder: Path, args: argparse.Namespace) -> None:
@@ -88,6 +104,8 @@ if __name__ == "__main__":
     parser.add_argument("--particles", type=int, help="of the rational learner in `scale`")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="build in this folder, and keep it")
     args = parser.parse_args()
-    print(f"{'':<16}{'wall, s':>8}{'CPU, s':>8}{'largest job, MB':>18}{'largest report, MB':>20}")
+    print(
+        f"{'':<16}{'wall, s':>8}{'CPU, s':>8}{'largest job, MB':>18}{'largest report, MB':>20}  yardstick, ms"
+    )
     with tempfile.TemporaryDirectory() as scratch:
         {"papers": papers, "scale": scale}[args.part](args.keep or Path(scratch), args)

@@ -1,6 +1,6 @@
 # snakemake --profile profiles/slurm
 # Needs the executor plugin: pip install snakemake-executor-plugin-slurm
-# Each rule declares its own threads, memory and time. Add what your cluster asks for under default-resources,
+# Each job asks for its own memory, time and cores. Add what your cluster asks for under default-resources,
 # such as `slurm_partition: short` or `slurm_account: mylab`.
 executor: slurm
 jobs: 50

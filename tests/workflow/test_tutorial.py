@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
+from semicat.cli import main
 from semicat.resources import ROOT
 
 
@@ -32,7 +34,14 @@ def test_the_tutorial_runs_and_the_notebook_gives_the_numbers_of_the_report(tmp_
     assert "simulated participants" in done.stdout
     assert f"Report: {study.resolve() / 'reports/pilot.html'}" in done.stdout
 
+    assert "Excluded sim04: " in done.stdout
+    assert pd.read_csv(study / "results/pilot/anova.csv").set_index("effect")["p"]["group:block"] < 0.05
+    assert "prototype" in pd.read_csv(study / "results/pilot/verdict.csv")["answer"].tolist()
+
     monkeypatch.chdir(study)
+    typo = CliRunner().invoke(main, ["run", "pilto"])
+    assert typo.exit_code
+    assert "no dataset or target 'pilto', so nothing was built. Did you mean 'pilot'?" in typo.output
     notebook = {}
     exec(blocks("python"), notebook)
     for name, column in [("boundaries", "boundary"), ("anova", "F"), ("comparison", "log_loss")]:

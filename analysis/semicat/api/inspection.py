@@ -44,7 +44,7 @@ def inspect_dataset(study: Study, name: str) -> Inspection:
     if dataset.download and not found.attempt(at_hand, dataset.download, name, study.root):
         found.facts.append("Not downloaded yet, so only its dataset file was checked.")
     elif trials := found.attempt(load_trials, dataset, name, derive(study.config.seed, name)):
-        found.facts += [_size(trials, dataset.kind), *_cells(trials), *trials.remarks]
+        found.facts += [_size(trials, dataset.kind), *_cells(trials), *trials.remarks, *_excluded(trials)]
         found.doubts += trials.doubts
         for check in [check_design, _check_models] if dataset.kind == "categorization" else [models_of]:
             found.attempt(check, trials, dataset)
@@ -64,6 +64,14 @@ def _size(trials: Trials, kind: str) -> str:
         parts += [f"{percent(float((trials.labels() >= 0).mean()), 1)} labeled"]
         parts += [count(int(trials.counts().sum()), "scored answer")]
     return ", ".join(parts) + "."
+
+
+def _excluded(trials: Trials) -> Iterator[str]:
+    left = trials.exclusions
+    for person, reason in left[["participant", "reason"]].head(CELLS_SHOWN).itertuples(index=False):
+        yield f"Excluded {person}: {reason}"
+    if len(left) > CELLS_SHOWN:
+        yield f"... and {len(left) - CELLS_SHOWN:,} more exclusions."
 
 
 def _cells(trials: Trials) -> Iterator[str]:

@@ -29,4 +29,4 @@ def init(folder: Path, examples: bool, practice: bool) -> None:
         click.echo("  semicat add pilot raw_data/simulated_pilot --simulated")
     elif not examples:
         click.echo("  semicat add NAME raw_data/FILES...   (after copying your files to raw_data/)")
-    click.echo("  semicat run")
+    click.echo("  semicat check\n  semicat run")

@@ -1,5 +1,6 @@
 """`semicat run`: Snakemake, with its log turned into a line per finished job."""
 
+import difflib
 import os
 import re
 import subprocess
@@ -17,6 +18,7 @@ _JOB = re.compile(r"\s+jobid: (\d+)")
 _WILDCARDS = re.compile(r"\s+wildcards: \w+=([^,]*)")
 _FINISHED = re.compile(r"Finished jobid: (\d+) \(Rule: (\w+)\)")
 _PROGRESS = re.compile(r"\d+ of \d+ steps \((\d+)(?:\.\d+)?%\) done")
+_NO_RULE = re.compile(r"No rule to produce (.+?) \(if you use")
 _PAGED = ("plan", "recovery")
 _SILENT = re.compile(r"publish_.*|study|all|public")
 
@@ -72,8 +74,9 @@ def _pages(study: Study, targets: list[str]) -> list[Path]:
 def run(arguments: tuple[str, ...], cores: int, verbose: bool) -> None:
     """Build what is out of date, and name the report.
 
-    Name datasets to build only their reports, or a target: public, plan, recovery. `semicat run pilot plan`
-    plans that dataset alone. Other options go to Snakemake, whose own output is then shown.
+    Name datasets to build only their reports, or a target: public, plan, recovery, trial_lists.
+    `semicat run pilot plan` plans that dataset alone. Other options go to Snakemake, whose own output is
+    then shown.
     """
     study = require_study()
     targets = targets_of(arguments, study.paths)
@@ -81,7 +84,8 @@ def run(arguments: tuple[str, ...], cores: int, verbose: bool) -> None:
     if verbose or any(argument.startswith("-") for argument in arguments):
         sys.exit(subprocess.run(command, check=False).returncode)
 
-    click.echo("Working. The first run also compiles the learners, which takes a little longer.")
+    first = "" if Path("results").exists() else " A first run may compile the learners, which takes a minute."
+    click.echo(f"Working.{first}")
     tail: deque[str] = deque(maxlen=40)
     explained = False
     with subprocess.Popen(
@@ -91,12 +95,21 @@ def run(arguments: tuple[str, ...], cores: int, verbose: bool) -> None:
             explained |= line.startswith(ERROR_PREFIX)
             click.echo(line, err=line.startswith(ERROR_PREFIX))
     if process.returncode:
+        if missing := _NO_RULE.search("".join(tail)):
+            raise InputError(_unknown(missing[1], study))
         if not explained:
             click.echo("".join(tail), err=True)
         raise InputError("the run is incomplete. What failed keeps its earlier results; the rest was built.")
     for page in _pages(study, targets):
         if page.exists():
             click.echo(f"Report: {page.resolve()}")
+
+
+def _unknown(name: str, study: Study) -> str:
+    known = [*study.paths, "public", *_PAGED, "trial_lists"]
+    close = difflib.get_close_matches(name.lower(), known, n=1)
+    hint = f"Did you mean '{close[0]}'?" if close else f"Choose from {', '.join(known)}."
+    return f"there is no dataset or target '{name}', so nothing was built. {hint}"
 
 
 def _remember(lines: Iterable[str], tail: deque[str]) -> Iterator[str]:

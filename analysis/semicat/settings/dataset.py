@@ -51,7 +51,8 @@ class Dataset(
         measures = self.simulate.measures.names if self.simulate else self.measures
         axes = [*self.stimulus, *measures, "rt", "slope", "log_slope"]
         problems = [
-            f"axis_labels: '{name}' is no stimulus column or measure. Choose from {', '.join(axes)}."
+            f"axis_labels: '{name}' is no stimulus column or measure. The file names {', '.join(axes[:-3])}; "
+            "check the spelling in both places. There are also rt, slope and log_slope."
             for name in self.axis_labels
             if not set(name.removeprefix("mean of ").split(", ")) <= set(axes) and name not in axes
         ]

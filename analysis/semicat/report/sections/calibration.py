@@ -21,7 +21,7 @@ def calibration_blocks(result: Checks, comparison: Comparison, context: Context)
         *(BASIS[best["split"]], comparison.best, _points(best["error"]), _points(best["error_by_chance"])),
         *(best["bins"] - best["bins_off"], count(best["bins"], "bin")),
     )
-    if worst != comparison.best:
+    if _points(errors.loc[worst, "error"]) != _points(best["error"]):
         text += say(" Furthest off is {}, by {} points.", worst, _points(errors.loc[worst, "error"]))
     category = f"“{trials.categories[1]}”" if len(trials.categories) == 2 else "a category"
     caption = "Answers are grouped by the probability that the model gave them; larger points hold more. "

@@ -149,7 +149,8 @@ def _first(result: Checks, kinds: list[str], most: int) -> tuple[pd.DataFrame, s
     if len(misses) <= most:
         return rows, ""
     shown = rows["effect"].isin(misses.nlargest(most, keep="first").index)
-    return rows[shown], f" Shown are the {most} of {len(misses)} that most models miss; the table has all."
+    which = "those that more models miss first" if misses.any() else "in the table's order"
+    return rows[shown], f" Only {most} of {len(misses)} are shown, {which}; the table has all."
 
 
 def _method(result: Checks, context: Context) -> Iterator[Block]:

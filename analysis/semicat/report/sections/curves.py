@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from semicat.boundaries.cells import cell_codes, cell_names
+from semicat.boundaries.cells import Answers, cell_codes, cell_levels, cell_names
+from semicat.boundaries.likeness import unlike_stimuli
 from semicat.boundaries.result import Pooled
 from semicat.figures.boundaries import BINS, MOST_PANELS, MOST_POINTS, disagreement_ranges, pooled_curves
 from semicat.report.apa import count, listing, number, say
@@ -14,6 +15,7 @@ from semicat.report.blocks import Block, Caution, Details, Finding, Plot, Table
 from semicat.report.context import Context
 
 MOST_IN_A_SENTENCE = 4
+UNLIKE_STIMULI = " Some conditions differ in their stimuli, which alone can move fitted boundaries."
 
 
 def panel_limit(table: pd.DataFrame, factors: Sequence[str]) -> str:
@@ -55,7 +57,11 @@ def pooled_blocks(pooled: Pooled, context: Context, name: str, headline: bool = 
         context.file("pooled_curves"),
         {factor: factor for factor in factors} | headings | {"slope": "Slope", "status": "Status"},
     )
-    blocks: list[Block] = [Finding(_sentence(pooled, context), headline)]
+    unlike = _unlike(factors, context) if (pooled.curves["status"] == "ok").sum() > 1 else []
+    blocks: list[Block] = [
+        Finding(_sentence(pooled, context) + UNLIKE_STIMULI * bool(unlike), headline),
+        *unlike,
+    ]
     if flat := int((pooled.curves["status"] == "undetermined").sum()):
         text = (
             f"The slope of {count(flat, 'pooled curve')} cannot be told from zero, so "
@@ -68,6 +74,21 @@ def pooled_blocks(pooled: Pooled, context: Context, name: str, headline: bool = 
         blocks.append(Caution(f"{curves} no usable boundary: see the status in the table of pooled curves."))
     plot = Plot(name, pooled_curves(pooled, trials, look), caption)
     return [*blocks, plot, Details("Table of pooled curves", [table])]
+
+
+def _unlike(factors: Sequence[str], context: Context) -> list[Block]:
+    table = context.trials.table
+    found = unlike_stimuli(Answers.of(context.trials, context.dataset.boundaries), cell_codes(table, factors))
+    if found is None:
+        return []
+    low, high = short_names(cell_levels(table, factors, found.cells), factors)
+    text = say(
+        "The mean stimulus runs from {} ({}) to {} ({}). With a few guesses, a fitted boundary depends on "
+        "the stimuli shown: it moves toward the trough between two modes even in people who learn nothing. "
+        "Only conditions with the same stimuli give a clean test of a shift.",
+        *(number(found.means[0]), low, number(found.means[1]), high),
+    )
+    return [Caution(text)]
 
 
 def _sentence(pooled: Pooled, context: Context) -> str:

@@ -96,7 +96,7 @@ def _complexity(learners: pd.DataFrame, priors: list[str]) -> str:
     error = math.hypot(first["evidence_error"], rest["evidence_error"].iloc[0])
     robust = first[priors].min() > rest[priors].to_numpy().max()
     standing = (
-        "That order holds whichever of the priors tried each model has."
+        "The leader stays ahead under every prior that was tried."
         if robust
         else "That order depends on the priors."
     )

@@ -24,9 +24,9 @@ PEAKS = (
 )
 RIDGES = (
     "The median person can lie far from the parameters fitted to everybody together, most of all where "
-    "parameters can stand in for each other. How much people differ in each of those is then uncertain. A "
-    "particle filter's per-person estimates are rough, so its own parameters and its medians get no interval."
+    "parameters can stand in for each other. How much people differ in each of those is then uncertain."
 )
+ROUGH = " A particle filter's estimates per person are rough: its own parameters and medians get no interval."
 
 
 def sections(result: Comparison, context: Context) -> list[Section]:
@@ -234,7 +234,7 @@ def _people(result: Comparison, context: Context) -> list[Section]:
                 [fit_tables.population(tables["population"], context.file("population_parameters"))],
             )
         )
-        blocks.append(Note(RIDGES))
+        blocks.append(Note(RIDGES + ROUGH * any(fit.spec.noisy for fit in result.fits.values())))
     population = tables["population"]
     if unsettled := list(population.loc[~population["converged"].astype(bool), "model"].unique()):
         warning = (

@@ -5,12 +5,15 @@ from typing import Any
 
 import pandas as pd
 
+from semicat.boundaries.cells import Answers
+from semicat.boundaries.likeness import unlike_stimuli
 from semicat.report import apa
 from semicat.report.apa import count, listing, say
 from semicat.report.blocks import Block, Bullets, Caution, Details, Finding, Note, Section, Table, Text
 from semicat.report.context import Context
 from semicat.report.sections.boundaries import named_people
 from semicat.report.sections.contrasts import contrast_sections, count_sections
+from semicat.report.sections.curves import UNLIKE_STIMULI
 from semicat.report.sections.tests import Row, anova_table, f_clause
 from semicat.stats.analysis import Statistics
 from semicat.stats.terms import effects
@@ -63,7 +66,7 @@ def _anova(result: Statistics, context: Context) -> list[Block]:
         cause = " once people with an unusable fit are left out" * (_complete(result) < len(design.people))
         blocks.append(Caution(say("There is no ANOVA{}. {}", cause, result.problem)))
     else:
-        blocks += _findings(result) + _without_unbounded(result, context)
+        blocks += _findings(result, context) + _without_unbounded(result, context)
         caption = (
             "Type III ANOVA on boundaries. GG is the Greenhouse–Geisser correction, which the sentences use "
             "whatever Mauchly's test says."
@@ -142,7 +145,7 @@ def _without_unbounded(result: Statistics, context: Context) -> list[Block]:
     return [Caution(text) if changes else Note(text)]
 
 
-def _findings(result: Statistics) -> list[Block]:
+def _findings(result: Statistics, context: Context) -> list[Block]:
     table = result.anova
     found, others = _split(table, "p_gg")
     n, kept = int(table["n"].iloc[0]), len(result.design.people)
@@ -152,7 +155,9 @@ def _findings(result: Statistics) -> list[Block]:
         clauses = _clauses(found, result) if len(found) <= MOST_IN_HEADLINE else _named(found, result)
         verb = "this was" if len(found) == 1 else "these were"
         text = say("{}, {} significant: {}.{}", opening, verb, clauses, _doubts(result))
-        blocks.append(Finding(text, headline=True))
+        answers = Answers.of(context.trials, context.dataset.boundaries)
+        unlike = unlike_stimuli(answers, result.design.trial_cells(context.trials, answers.person))
+        blocks.append(Finding(text + UNLIKE_STIMULI * bool(unlike), headline=True))
         if len(found) > MOST_IN_HEADLINE:
             blocks.append(Bullets([say("For {}.", _clauses([row], result)) for row in found]))
     elif others:
