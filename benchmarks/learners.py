@@ -17,6 +17,7 @@ from scipy.special import gammaln
 
 from semicat.arrays import Floats, Ints
 from semicat.models import Exemplar, Prototype, Rational
+from semicat.models.base import Learner
 from semicat.models.registry import LEARNERS
 
 ALPHA, PARTICLES = 0.3, 64
@@ -142,16 +143,20 @@ def beside_numpy(stimuli: Floats, labels: Ints) -> None:
 def growth() -> None:
     print(f"\n{'ten times the trials':<40}{'815, ms':>10}{'8150, ms':>10}{'ratio':>8}")
     short, long = shifted_sequence(), shifted_sequence(8150)
+
+    def row(label: str, learner: Learner, discrete: bool = False, rounds: int = 5) -> None:
+        calls = [
+            partial(learner.predict, np.round(x * 4) / 4 if discrete else x, y, 2) for x, y in (short, long)
+        ]
+        first, second = seconds(*calls, rounds=rounds)
+        print(f"{label:<42}{first * 1e3:>8.3f}{second * 1e3:>10.3f}{second / first:>8.1f}")
+
     for name, family in LEARNERS.items():
-        remembers = issubclass(family, Exemplar) or name == "batch_em"
-        for discrete in (False, True) if remembers else (False,):
-            calls = [
-                partial(family().predict, np.round(x * 4) / 4 if discrete else x, y, 2)
-                for x, y in (short, long)
-            ]
-            first, second = seconds(*calls, rounds=1 if name == "batch_em" and not discrete else 5)
-            label = name + (", stimuli on a grid" if discrete else "")
-            print(f"{label:<42}{first * 1e3:>8.3f}{second * 1e3:>10.3f}{second / first:>8.1f}")
+        row(name, family(), rounds=1 if name == "batch_em" else 5)
+        if issubclass(family, Exemplar) or name == "batch_em":
+            row(f"{name}, stimuli on a grid", family(), discrete=True)
+    for alpha, w in ((10, 1), (3, 0.1)):
+        row(f"rational, alpha = {alpha}, w = {w}", Rational(alpha=alpha, w=w))
 
 
 def main(args: argparse.Namespace) -> None:
