@@ -1,6 +1,7 @@
 """The report's sentences carry the tables' numbers, for usual and unusual designs."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import expit
 
@@ -9,8 +10,9 @@ from semicat.report import apa
 from semicat.report.blocks import Page
 from semicat.report.context import Context
 from semicat.report.render import write_page
-from semicat.report.sections import boundaries, learning, statistics
+from semicat.report.sections import boundaries, learning, sample, statistics
 from semicat.stats import analyse
+from semicat.trials import EXCLUSION_COLUMNS
 from stats.builders import GRID, answers, dataset, mixed, trials_of
 
 TABLE = answers(np.random.default_rng(0), (6, 5), ("t1", "t2", "t3"), lambda g, t: 0.25 * g * t, spread=0.05)
@@ -84,3 +86,28 @@ def test_the_sheet_of_fits_is_bounded_and_says_what_it_leaves_out(tmp_path, monk
     html, _ = report(mixed(TABLE.assign(y=TABLE["y"].mask(TABLE["participant"] == "p7", 0))), tmp_path)
     assert "Only 4 of 11 people are drawn" in html
     assert "1 of the 1 with a mark, and 3 others" in html
+
+
+@pytest.mark.parametrize(
+    ("left", "sentence"),
+    [
+        (
+            [("p", "exclusion rules")],
+            "1 participant was excluded from every analysis by the exclusion rules.",
+        ),
+        (
+            [("p", "statistics"), ("q", "ANOVA on slopes")],
+            "2 participants were excluded from one analysis or more: "
+            "1 from “statistics” and 1 from “ANOVA on slopes”.",
+        ),
+        (
+            [("p", "ANOVA on slopes"), ("q", "ANOVA on slopes"), ("q", "t-test: <b>")],
+            "2 participants were excluded from one analysis or more: "
+            "2 from “ANOVA on slopes” and 1 from “t-test: &lt;b&gt;”. These counts overlap.",
+        ),
+    ],
+)
+def test_somebody_who_leaves_two_analyses_is_counted_once(left, sentence):
+    table = pd.DataFrame([(*row, "a reason") for row in left], columns=EXCLUSION_COLUMNS)
+    context = Context("study", dataset(), {"trials": trials_of(TABLE)}, table)
+    assert sample.who_left(context)[0].text == sentence

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from semicat.ingest.exclusions import STAGE
 from semicat.report.apa import count, listing, percent, say
 from semicat.report.blocks import Block, Bullets, Caution, Details, Finding, Section, Table, Text
 from semicat.report.context import Context
@@ -49,11 +50,24 @@ def who_left(context: Context) -> list[Block]:
     left = context.exclusions
     if left.empty:
         return [Text("Nobody was excluded from any analysis.")]
-    stages = left.groupby("stage", sort=False)["participant"].nunique()
     return [
-        Text(say("Excluded: {}.", listing(f"{count(n, 'participant')} at “{s}”" for s, n in stages.items()))),
+        Text(_exclusions(left, context.trials.simulated)),
         Details(
             "Who left, and why",
             [Table(left, "Exclusions, by stage of the analysis.", context.file("exclusions"), limit=500)],
         ),
     ]
+
+
+def _exclusions(left: pd.DataFrame, simulated: bool) -> str:
+    stages, people = left.groupby("stage", sort=False)["participant"].nunique(), left["participant"].nunique()
+    who = f"{count(people, 'simulated ' * simulated + 'participant')} {'was' if people == 1 else 'were'}"
+    places = ["every analysis by the exclusion rules" if s == STAGE else f"“{s}”" for s in stages.index]
+    if len(stages) == 1:
+        return say("{} excluded from {}.", who, places[0])
+    return say(
+        "{} excluded from one analysis or more: {}.{}",
+        who,
+        listing(f"{n:,} from {place}" for n, place in zip(stages, places, strict=True)),
+        " These counts overlap." if stages.sum() > people else "",
+    )
