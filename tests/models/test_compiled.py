@@ -80,9 +80,10 @@ def test_of_processes_that_start_together_one_compiles(run):
         assert sorted(pool.map(lambda _: run(), range(3))) == ["1 compiled", "1 loaded", "1 loaded"]
 
 
-def test_after_one_use_of_each_learner_another_process_compiles_nothing():
+def test_after_each_learner_has_run_on_a_line_and_in_a_plane_another_process_compiles_nothing():
     for family in LEARNERS.values():
         family().predict([0.0], [0])
+        family().predict([[0.0, 0.0]], [0])
     code = """
 from numba.core import event
 from semicat.models import PriorItems
