@@ -73,6 +73,54 @@ def test_the_fit_is_a_peak_and_the_limits_have_the_critical_deviance(lapse, firt
         assert 2 * (peak - best) == pytest.approx(chi2.ppf(0.95, 1), abs=1e-3)
 
 
+RUGGED = {
+    "a far stimulus and many lapses": (
+        0.25,
+        "-45.72 -5.366 -1.802 -1.66 -1.623 -.991",
+        "-2.854 -.892 -.356 -.17 -.023 .008 .202 .212 .564 .769 1.082 1.138 1.594 1.728 2.797",
+    ),
+    "a far stimulus": (
+        0.05,
+        "-28.44 -5.416 -2.712 -1.52 -1.219 -.182 -.167 -.094 0",
+        "-1.33 -.768 -.377 -.358 .048 .384 .81 1.563 1.616 2.181 4.345 4.953",
+    ),
+    "a steep curve within one of two modes": (
+        0.0,
+        "-1.513 -1.384 -1.161 -1.105 -1.018 -.973 -.961 -.915 -.817",
+        "-.698 -.692 .701 .706 .842 .845 .849 1.027 1.039 1.097 1.319 1.634",
+    ),
+}
+
+
+@pytest.mark.parametrize(("lapse", "first", "second"), RUGGED.values(), ids=RUGGED)
+def test_where_several_slopes_suit_a_boundary_the_limits_match_a_grid_of_slopes(lapse, first, second):
+    x = np.array(f"{first} {second}".split(), float)
+    y = np.arange(len(x)) >= len(first.split())
+    boundary, slope, low, high = numbers(fit_curves(x, y, lapse=lapse))
+    peak, slopes = objective(x, y, boundary, slope, lapse), np.geomspace(1e-7, 300, 8000)
+    deviances = [2 * (peak - objective(x, y, limit, slopes, lapse).max()) for limit in (low, high)]
+    assert low < boundary < high
+    assert deviances == pytest.approx([chi2.ppf(0.95, 1)] * 2, abs=1e-3)
+
+
+@pytest.mark.parametrize(("lapse", "firth"), [(0, True), (0.05, True), (0.25, True), (0, False)])
+def test_every_interval_holds_its_own_estimate_with_far_out_and_tied_stimuli(lapse, firth):
+    rng = np.random.default_rng(0)
+    x, cell = np.round(rng.standard_t(1.5, 21 * 5000) * 4) / 4, np.repeat(np.arange(5000), 21)
+    chose = rng.random(len(x)) < curve(x, 0.1, 1 + cell % 20, lapse)
+    fit = fit_curves(x, chose, cell=cell, lapse=lapse, firth=firth)
+    found = np.isfinite(fit.boundary)
+    assert found.mean() > 0.99
+    assert ((fit.ci_low <= fit.boundary) & (fit.boundary <= fit.ci_high))[found].all()
+    if firth:
+        assert ((fit.ci_low < fit.boundary) & (fit.boundary < fit.ci_high))[found].all()
+
+
+def test_plain_maximum_likelihood_with_lapses_gives_no_interval():
+    fit = fit_curves([1.0, 2.0, 3.0, 4.0], [1, 3, 7, 9], 10, firth=False, lapse=0.05)
+    assert numbers(fit)[[0, 2, 3]] == pytest.approx([2.5, np.nan, np.nan], nan_ok=True)
+
+
 @given(st.integers(4, 30), st.integers(4, 30))
 def test_a_perfect_responder_gets_a_finite_slope_a_boundary_in_the_gap_an_interval_and_a_flag(below, above):
     fit = fit_curves(np.arange(below + above), np.arange(below + above) >= below)

@@ -52,7 +52,8 @@ def fit_curves(
 
     In a row, `chose` of `n` answers to the stimulus `x` were the second category. `lapse` is one rate, or
     one per cell. Without `firth`, a separated cell gets an infinite slope, and the middle of the gap between
-    the two categories as its boundary.
+    the two categories as its boundary. A `lapse` without `firth` gives no interval, since step functions then
+    fit at many places.
     """
     x, chose, n, cell = np.broadcast_arrays(x, chose, n, cell)
     cells = int(cell.max(initial=0)) + 1 if cells is None else cells

@@ -1,74 +1,23 @@
-"""The likelihood of one logistic curve, its maximum, and the profile of its boundary.
-
-    P(second category | z) = lapse / 2 + (1 - lapse) / (1 + exp(-(a + s z)))        boundary = -a / s
-
-Firth (1993) adds half the log determinant of the Fisher information of (a, s) to the log-likelihood.
-In every function, `rows` has a row (z, k, n) per distinct stimulus, in rising order: k of the n answers to
-the standardised stimulus z chose the second category.
-
-All the compiled functions share this file, since numba's cache does not notice a change in another.
-"""
+"""The maximum of a curve's likelihood, and the profile of its boundary. `objective.py` has the notation."""
 
 import math
 
 import numpy as np
 
 from semicat.arrays import Floats, Ints
-from semicat.compiling import compiled_once
+from semicat.boundaries.objective import evaluate
+from semicat.compiling import inlined, kernel
 from semicat.shares import Z95
 
 OUTPUTS = 10
 _N, _K, _LOW, _HIGH, _SEPARATED, _BOUNDARY, _SLOPE, _CI_LOW, _CI_HIGH, _OBJECTIVE = range(OUTPUTS)
+STEEP = 4.0
+"""Beside a curve with a greater slope on the standardised stimulus there may be a shallow peak."""
+STARTS = np.array([0.0, 1.0, 0.03, 0.1, 0.3, 4.0, 16.0])
+"""The steepness of the curves from which a limit is checked, as a multiple of the best curve's."""
 
 
-@compiled_once
-def evaluate(rows: Floats, a: float, s: float, lapse: float, firth: bool) -> tuple[float, ...]:
-    """The objective, its gradient in (a, s), and a positive curvature (aa, as, ss) for Newton's method."""
-    value = g0 = g1 = h0 = h1 = h2 = 0.0
-    # Moments in z of an answer's information w, and of its first and second derivative in a.
-    w0 = w1 = w2 = u0 = u1 = u2 = u3 = v0 = v1 = v2 = v3 = v4 = 0.0
-    product = 1.0
-    for i in range(len(rows)):
-        z, k, n = rows[i, 0], rows[i, 1], rows[i, 2]
-        eta = a + s * z
-        odds = math.exp(-min(abs(eta), 600.0))
-        larger = 1 / (1 + odds)
-        up, down = (larger, odds * larger) if eta > 0 else (odds * larger, larger)
-        p, q = lapse / 2 + (1 - lapse) * up, lapse / 2 + (1 - lapse) * down
-        # The derivatives of log p and of -log q in eta, and theirs in turn.
-        rise, fall = (down, up) if lapse == 0 else ((1 - lapse) * up * down / p, (1 - lapse) * up * down / q)
-        d_rise, d_fall = rise * (down - up - rise), fall * (down - up + fall)
-        if n == 1 and k * (1 - k) == 0:  # single answers are multiplied up, to save their logarithms
-            product *= p if k else q
-            if product < 1e-40:
-                value, product = value + math.log(product), 1.0
-        else:
-            value += k * math.log(p) + (n - k) * math.log(q)
-        score, bend, w = k * rise - (n - k) * fall, (n - k) * d_fall - k * d_rise, n * rise * fall
-        zz = z * z
-        g0, g1 = g0 + score, g1 + score * z
-        h0, h1, h2 = h0 + bend, h1 + bend * z, h2 + bend * zz
-        w0, w1, w2 = w0 + w, w1 + w * z, w2 + w * zz
-        growth = 2 * (down - up) - rise + fall
-        u, v = w * growth, w * (growth * growth - 4 * up * down - d_rise + d_fall)
-        u0, u1, u2, u3 = u0 + u, u1 + u * z, u2 + u * zz, u3 + u * zz * z
-        v0, v1, v2, v3, v4 = v0 + v, v1 + v * z, v2 + v * zz, v3 + v * zz * z, v4 + v * zz * zz
-    value += math.log(product)
-    if firth:
-        det = w0 * w2 - w1 * w1
-        if not det > 1e-14 * w0 * w2:
-            return -math.inf, 0.0, 0.0, 1.0, 0.0, 1.0
-        da, ds = (u0 * w2 + w0 * u2 - 2 * w1 * u1) / det, (u1 * w2 + w0 * u3 - 2 * w1 * u2) / det
-        value, g0, g1 = value + math.log(det) / 2, g0 + da / 2, g1 + ds / 2
-        h0 -= ((v0 * w2 + w0 * v2 - 2 * w1 * v1 + 2 * (u0 * u2 - u1 * u1)) / det - da * da) / 2
-        h1 -= ((v1 * w2 + w0 * v3 - 2 * w1 * v2 + u0 * u3 - u1 * u2) / det - da * ds) / 2
-        h2 -= ((v2 * w2 + w0 * v4 - 2 * w1 * v3 + 2 * (u1 * u3 - u2 * u2)) / det - ds * ds) / 2
-    if h0 > 0 and h0 * h2 > h1 * h1:
-        return value, g0, g1, h0, h1, h2
-    return value, g0, g1, w0, w1, w2
-
-
-@compiled_once
+@kernel
 def climb(rows: Floats, a: float, s: float, lapse: float, firth: bool, angle: float) -> tuple[float, ...]:
     """Newton's method with step halving from (a, s). Returns a, s and `evaluate` there.
 
@@ -101,7 +50,7 @@ def climb(rows: Floats, a: float, s: float, lapse: float, firth: bool, angle: fl
     return (a, s, *here)
 
 
-@compiled_once
+@kernel
 def first_guess(rows: Floats) -> tuple[float, float]:
     """(a, s) of a curve at the threshold that sorts the answers best; the more it misses, the flatter."""
     total = answers = 0.0
@@ -119,7 +68,13 @@ def first_guess(rows: Floats) -> tuple[float, float]:
     return -s * (rows[at, 0] + rows[at + 1, 0]) / 2, s
 
 
-@compiled_once
+@inlined
+def _rugged(rows: Floats, lapse: float) -> bool:
+    """Whether there are lapses or far-out stimuli, which can give the likelihood more than two peaks."""
+    return lapse > 0 or max(-rows[0, 0], rows[-1, 0]) > 2.5
+
+
+@kernel
 def maximise(rows: Floats, lapse: float, firth: bool) -> tuple[float, ...]:
     """As `climb`, to the highest peak.
 
@@ -128,8 +83,8 @@ def maximise(rows: Floats, lapse: float, firth: bool) -> tuple[float, ...]:
     """
     a, s = first_guess(rows)
     top = climb(rows, a, s, lapse, firth, math.nan)
-    rugged = lapse > 0 or max(-rows[0, 0], rows[-1, 0]) > 2.5
-    settled = top[2] > -math.inf and abs(top[1]) < 4 and abs(top[3]) + abs(top[4]) < 0.01
+    rugged = _rugged(rows, lapse)
+    settled = top[2] > -math.inf and abs(top[1]) < STEEP and abs(top[3]) + abs(top[4]) < 0.01
     for steepness in (0.0, 0.1, 0.3, 4.0):
         if rugged or (steepness == 0 and not settled):
             other = climb(rows, a * steepness, s * steepness, lapse, firth, math.nan)
@@ -137,7 +92,7 @@ def maximise(rows: Floats, lapse: float, firth: bool) -> tuple[float, ...]:
     return top
 
 
-@compiled_once
+@kernel
 def profile_limit(rows: Floats, top: tuple[float, ...], lapse: float, firth: bool, side: float) -> float:
     """The lower (`side` -1) or upper (1) end of the boundary's interval, if the slope differs from zero.
 
@@ -148,28 +103,32 @@ def profile_limit(rows: Floats, top: tuple[float, ...], lapse: float, firth: boo
     size = steep = math.copysign(math.hypot(a, s), s)
     wald = math.sqrt((h2 * s * s + 2 * h1 * a * s + h0 * a * a) / (h0 * h2 - h1 * h1)) / size**2
     angle = inner + side * Z95 * wald
-    for _ in range(100):
+    careful = _rugged(rows, lapse) or abs(s) > STEEP
+    for _ in range(200):
         if not (angle - inner) * (outer - angle) > 0:
             angle = (inner + outer) / 2
         sin, cos = math.sin(angle), math.cos(angle)
         point = climb(rows, -size * sin, size * cos, lapse, firth, angle)
         root = math.sqrt(max(2 * (peak - point[2]), 0.0))
-        if abs(root - Z95) < 1e-6 or abs(outer - inner) < 1e-12:
-            # The limit stands unless a shallower or a steeper curve through it does better.
+        closed = abs(outer - inner) < 1e-12
+        if closed or (root > Z95 - 1e-6 and (careful or root < Z95 + 1e-6)):
+            # A boundary is ruled out only if no shallower or steeper curve through it does better.
             found = point[2]
-            for start in (0.0, steep):
-                other = climb(rows, -start * sin, start * cos, lapse, firth, angle)
+            for steepness in STARTS[: len(STARTS) if careful else 2]:
+                other = climb(rows, -steepness * steep * sin, steepness * steep * cos, lapse, firth, angle)
                 point = other if other[2] > point[2] + 1e-6 else point
-            root, outer = math.sqrt(max(2 * (peak - point[2]), 0.0)), side * math.pi / 2
-            if point[2] == found or root >= Z95:
-                break
+            root = math.sqrt(max(2 * (peak - point[2]), 0.0))
+            if point[2] > found and not careful:  # so what was ruled out before may have been wrongly
+                careful, outer = True, side * math.pi / 2
+            elif closed or abs(root - Z95) < 1e-6:
+                return math.tan(angle)
         inner, outer = (angle, outer) if root < Z95 else (inner, angle)
         size = point[1] * cos - point[0] * sin
         angle += (Z95 - root) * root / (size * (point[3] * cos + point[4] * sin))
-    return math.tan(angle)
+    return math.tan(outer)
 
 
-@compiled_once
+@kernel
 def fit_all(
     x: Floats, k: Floats, n: Floats, offsets: Ints, lapse: Floats, firth: bool, intervals: bool, out: Floats
 ) -> None:
@@ -183,10 +142,10 @@ def fit_all(
                 distinct += 1
             rows[distinct - 1, 1] += k[i]
             rows[distinct - 1, 2] += n[i]
-        fit_one(rows[:distinct], lapse[cell], firth, intervals, out[:, cell])
+        fit_one(np.asfortranarray(rows[:distinct]), lapse[cell], firth, intervals, out[:, cell])
 
 
-@compiled_once
+@kernel
 def fit_one(rows: Floats, lapse: float, firth: bool, intervals: bool, out: Floats) -> None:
     total = chose = center = variance = 0.0
     first_low, first_high, second_low, second_high = math.inf, -math.inf, math.inf, -math.inf
@@ -222,10 +181,12 @@ def fit_one(rows: Floats, lapse: float, firth: bool, intervals: bool, out: Float
     else:
         out[_BOUNDARY], out[_SLOPE] = center - spread * a / s, s / spread
 
-    if intervals:
+    if intervals and (firth or lapse == 0):
         flat = climb(rows, 0.0, 0.0, lapse, firth, math.pi / 2)
         if 2 * (top[2] - flat[2]) <= Z95**2:
             out[_CI_LOW], out[_CI_HIGH] = -math.inf, math.inf
         else:
-            out[_CI_LOW] = center + spread * profile_limit(rows, top, lapse, firth, -1.0)
-            out[_CI_HIGH] = center + spread * profile_limit(rows, top, lapse, firth, 1.0)
+            low = center + spread * profile_limit(rows, top, lapse, firth, -1.0)
+            high = center + spread * profile_limit(rows, top, lapse, firth, 1.0)
+            # Under separation a limit can be the boundary itself, and rounding must not put it beyond.
+            out[_CI_LOW], out[_CI_HIGH] = min(low, out[_BOUNDARY]), max(high, out[_BOUNDARY])
