@@ -1,6 +1,8 @@
+import yaml
 from click.testing import CliRunner
 
 from semicat.cli import main
+from semicat.resources import ROOT
 from workflow.lab import answers, new_study, write_dataset
 
 
@@ -95,3 +97,16 @@ def test_prior_items_in_other_units_are_a_doubt(tmp_path, monkeypatch):
         items = [{"stimulus": x, "label": label} for x, label in zip(places, ["small", "large"], strict=True)]
         write_dataset(study, prior_items=items)
         assert ("Check the units of `prior_items`" in check(study, monkeypatch).output) == doubted
+
+
+def test_check_names_a_test_that_the_plan_asks_for_and_the_design_lacks(tmp_path, monkeypatch):
+    study = new_study(tmp_path)
+    keys = yaml.safe_load((ROOT / "config/datasets/zhu2007_shift.yaml").read_text(encoding="utf-8"))
+    effect = ":".join([*keys["between"], *keys["within"]])
+    keys["plan"]["tests"] = [effect, "tyme"]
+    (study / "config/datasets/planned.yaml").write_text(yaml.safe_dump(keys, sort_keys=False))
+    result = check(study, monkeypatch, "planned")
+    (line,) = [line for line in result.output.splitlines() if "plan.tests" in line]
+    assert "Check plan.tests: there is no test 'tyme'" in line
+    assert f"'{effect}'" in line
+    assert result.exit_code == 0

@@ -1,4 +1,4 @@
-"""What can be said of a dataset without fitting anything: its size, and all that is wrong with it."""
+"""What can be said of a dataset without fitting a model: its size, and all that is wrong with it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -12,6 +12,8 @@ from semicat.fitting.data import Data
 from semicat.fitting.specs import specs_of
 from semicat.generalization.families import models_of
 from semicat.ingest.download import at_hand
+from semicat.planning.power import unknown_tests
+from semicat.planning.tests import has_tests, run_tests
 from semicat.report.apa import count, percent
 from semicat.seeds import derive
 from semicat.settings.dataset import Dataset
@@ -48,6 +50,8 @@ def inspect_dataset(study: Study, name: str) -> Inspection:
         found.doubts += trials.doubts
         for check in [check_design, _check_models] if dataset.kind == "categorization" else [models_of]:
             found.attempt(check, trials, dataset)
+        if not found.problems:
+            found.doubts += found.attempt(_plan_doubts, trials, dataset) or []
     found.problems = list(InputError(*found.problems).within(study.paths[name]).problems)
     return found
 
@@ -56,6 +60,14 @@ def _check_models(trials: Trials, dataset: Dataset) -> None:
     check_models(trials, dataset)
     if dataset.models and dataset.recovery.ranges:
         check_ranges(specs_of(dataset, Data.of(trials, dataset)), dataset.recovery)
+
+
+def _plan_doubts(trials: Trials, dataset: Dataset) -> list[str]:
+    """No more than doubts, since other simulated studies may allow a test that this one does not."""
+    if not (dataset.plan and dataset.plan.tests):
+        return []
+    outcomes = run_tests(trials, dataset, 0)[0] if has_tests(dataset) else []
+    return [f"Check {text}" for text in unknown_tests(dataset.plan, [outcome.test for outcome in outcomes])]
 
 
 def _size(trials: Trials, kind: str) -> str:

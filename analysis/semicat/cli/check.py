@@ -9,7 +9,7 @@ from semicat.study import DATASETS, require_study
 @click.command()
 @click.argument("names", metavar="[DATASET]...", nargs=-1)
 def check(names: tuple[str, ...]) -> None:
-    """Read every dataset, or those named, and print its size and all its problems. Fits nothing."""
+    """Read every dataset, or those named, and print its size and all its problems. Fits no model."""
     from semicat.api.inspection import inspect_dataset
 
     study = require_study()

@@ -1,6 +1,6 @@
 """From replications to power, with its Monte Carlo interval, and to each learner's predicted effects."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -109,13 +109,18 @@ def effects_table(run: Replications) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=EFFECTS)
 
 
+def unknown_tests(plan: Plan, names: Sequence[str]) -> list[str]:
+    """A message for each of the plan's tests that is not among `names`."""
+    offer = "; ".join(f"'{name}'" for name in names) or "none"
+    return [
+        f"plan.tests: there is no test '{t}'. The design has {offer}." for t in plan.tests if t not in names
+    ]
+
+
 def _discussed(known: pd.DataFrame, plan: Plan) -> list[str]:
     """Those that `plan` names; else the dataset's own contrasts; else the ANOVA's highest interaction."""
     names = known["test"].tolist()
-    offer = "; ".join(f"'{name}'" for name in names) or "none"
-    refuse(
-        f"plan.tests: there is no test '{t}'. The design has {offer}." for t in plan.tests if t not in names
-    )
+    refuse(unknown_tests(plan, names))
     own = known.loc[known["named"].astype(bool), "test"].tolist()
     effects = known.loc[known["kind"] == ANOVA, "test"].tolist()
     return list(dict.fromkeys(plan.tests)) or (own or effects[-1:] or names)[:MOST_DISCUSSED]
