@@ -1,6 +1,10 @@
+import queue
+import time
+
 from click.testing import CliRunner
 
 from semicat.cli import main
+from semicat.cli.progress import reminders
 from semicat.cli.run import progress, targets_of
 from semicat.study import open_study
 
@@ -40,6 +44,23 @@ Finished jobid: 5 (Rule: publish_boundaries)
 2 of 4 steps (50%) done
 """
     assert list(progress(log.splitlines())) == [" 25%  pilot: boundaries", "semicat: a message"]
+
+
+def test_only_a_job_that_has_neither_finished_nor_failed_is_still_at_work():
+    log = [
+        f"localrule fitting:\n    jobid: {n}\n    wildcards: dataset={name}" for n, name in enumerate("abc")
+    ]
+    log += ["Finished jobid: 0 (Rule: fitting)", "Error in rule fitting:\n    message: None\n    jobid: 1"]
+    running = {}
+    list(progress("\n".join(log).splitlines(), running))
+    assert [name for name, _ in running.values()] == ["c: fitting"]
+
+
+def test_reminders_name_the_jobs_that_have_run_long_with_their_minutes():
+    shown = queue.Queue()
+    with reminders(shown.put, every=0.01) as running:
+        running |= {"1": ("pilot: fitting", time.monotonic() - 125), "2": ("new", time.monotonic() + 999)}
+        assert shown.get(timeout=30).strip() == "Still at work: pilot: fitting (2 min)"
 
 
 def test_a_dataset_named_beside_a_target_narrows_it():

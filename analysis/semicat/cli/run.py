@@ -11,36 +11,12 @@ from pathlib import Path
 
 import click
 
+from semicat.cli.progress import progress, reminders
 from semicat.errors import ERROR_PREFIX, InputError
 from semicat.study import Study, require_study
 
-_JOB = re.compile(r"\s+jobid: (\d+)")
-_WILDCARDS = re.compile(r"\s+wildcards: \w+=([^,]*)")
-_FINISHED = re.compile(r"Finished jobid: (\d+) \(Rule: (\w+)\)")
-_PROGRESS = re.compile(r"\d+ of \d+ steps \((\d+)(?:\.\d+)?%\) done")
 _NO_RULE = re.compile(r"No rule to produce (.+?) \(if you use")
 _PAGED = ("plan", "recovery")
-_SILENT = re.compile(r"publish_.*|study|all|public")
-
-
-def progress(log: Iterable[str]) -> Iterator[str]:
-    """The lines of Snakemake's `log` that a user needs: finished jobs, and semicat's own messages."""
-    subjects: dict[str, str] = {}
-    job = finished = ""
-    for line in log:
-        if line.startswith(ERROR_PREFIX):
-            yield line.rstrip()
-        elif line.startswith("Nothing to be done"):
-            yield "Everything is up to date."
-        elif match := _JOB.match(line):
-            job = match[1]
-        elif match := _WILDCARDS.match(line):
-            subjects[job] = match[1].strip()
-        elif match := _FINISHED.match(line):
-            step, subject = match[2], subjects.get(match[1], match[2])
-            finished = "" if _SILENT.fullmatch(step) else step if subject == step else f"{subject}: {step}"
-        elif (match := _PROGRESS.match(line)) and finished:
-            yield f"{match[1]:>3}%  {finished}"
 
 
 def targets_of(arguments: Sequence[str], datasets: Container[str]) -> list[str]:
@@ -88,10 +64,13 @@ def run(arguments: tuple[str, ...], cores: int, verbose: bool) -> None:
     click.echo(f"Working.{first}")
     tail: deque[str] = deque(maxlen=40)
     explained = False
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace"
-    ) as process:
-        for line in progress(_remember(process.stdout or (), tail)):
+    with (
+        reminders(click.echo) as running,
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace"
+        ) as process,
+    ):
+        for line in progress(_remember(process.stdout or (), tail), running):
             explained |= line.startswith(ERROR_PREFIX)
             click.echo(line, err=line.startswith(ERROR_PREFIX))
     if process.returncode:
