@@ -15,6 +15,8 @@ from semicat.fitting.surface import Exact, Map, batches, sobol
 from semicat.seeds import derive, generator
 
 SCANNED_ROWS = 2000
+SCANNED_SHARE = 0.02
+"""A large study scans this share of its trials instead. A poor start would cost runs on all of them."""
 STARTS = 2
 APART = 0.3
 BOXES = 4
@@ -44,7 +46,8 @@ class Search:
     def __init__(self, spec: Spec, data: Data, seed: int, points: int = 128, each: Map = map) -> None:
         self.spec, self.data = spec, data
         answered = np.unique(data.place[data.counts.any(axis=1)])
-        self.rows = np.sort(generator(seed, "scan").permutation(answered)[:SCANNED_ROWS])
+        scanned_rows = max(SCANNED_ROWS, int(SCANNED_SHARE * len(answered)))
+        self.rows = np.sort(generator(seed, "scan").permutation(answered)[:scanned_rows])
         surface = (
             Emulator(spec, data, seed, points, self.rows, each) if spec.noisy else Exact(spec, data, seed)
         )
