@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from semicat.report import apa
 from semicat.report.blocks import Page, Plot, Table
 
 _NO_DATE: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+_STATISTIC = re.compile(r"(?:<i>\w+</i>|η²<sub>\w</sub>)(?:\([\d., ]+\))? (?:=|&lt;|&gt;) −?[\d.,]*\d")
+"""Such as p < .001, which stays on one line. Users' text is escaped, so it never has these tags."""
 
 
 def write_page(page: Page, path: Path, figures: Path | None = None, formats: Sequence[str] = ()) -> None:
@@ -39,7 +42,7 @@ def write_page(page: Page, path: Path, figures: Path | None = None, formats: Seq
         simulated=page.is_simulated,
     )
     with replacing(path) as draft:
-        draft.write_text(html, encoding="utf-8")
+        draft.write_text(_STATISTIC.sub(r'<span class="whole">\g<0></span>', html), encoding="utf-8")
 
 
 def _draw(plot: Plot, simulated: bool, folder: Path | None, formats: Sequence[str]) -> str:
