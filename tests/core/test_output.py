@@ -80,4 +80,4 @@ def test_a_statistic_is_kept_on_one_line_and_users_text_is_left_alone(tmp_path):
     findings = [Finding(apa.f_test(1, 20.5, 1234.5, 0.0001)), Finding("<i>p</i> = 1")]
     write_page(Page("Title", [Section("Tests", findings)]), tmp_path / "a.html")
     whole = re.findall(r'<span class="whole">(.*?)</span>', (tmp_path / "a.html").read_text(encoding="utf-8"))
-    assert whole == ["<i>F</i>(1, 20.50) = 1,234.50", "<i>p</i> &lt; .001"]
+    assert whole == ["<i>F</i>(1, 20.50) = 1,234.50, <i>p</i> &lt; .001"]

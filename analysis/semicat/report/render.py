@@ -15,8 +15,9 @@ from semicat.report import apa
 from semicat.report.blocks import Page, Plot, Table
 
 _NO_DATE: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
-_STATISTIC = re.compile(r"(?:<i>\w+</i>|η²<sub>\w</sub>)(?:\([\d., ]+\))? (?:=|&lt;|&gt;) −?[\d.,]*\d")
-"""Such as p < .001, which stays on one line. Users' text is escaped, so it never has these tags."""
+_VALUE = r" (?:=|&lt;|&gt;) −?[\d.,]*\d"
+_STATISTIC = re.compile(rf"(?:<i>\w+</i>|η²<sub>\w</sub>)(?:\([\d., ]+\))?{_VALUE}(?:, <i>p</i>{_VALUE})?")
+"""A statistic and its p stay on one line. Users' text is escaped, so it never has these tags."""
 
 
 def write_page(page: Page, path: Path, figures: Path | None = None, formats: Sequence[str] = ()) -> None:
