@@ -118,7 +118,7 @@ def profile_limit(rows: Floats, top: tuple[float, ...], lapse: float, firth: boo
                 other = climb(rows, -steepness * steep * sin, steepness * steep * cos, lapse, firth, angle)
                 point = other if other[2] > point[2] + 1e-6 else point
             root = math.sqrt(max(2 * (peak - point[2]), 0.0))
-            if point[2] > found and not careful:  # so what was ruled out before may have been wrongly
+            if point[2] > found and not careful:  # earlier steps may have missed this peak too
                 careful, outer = True, side * math.pi / 2
             elif closed or abs(root - Z95) < 1e-6:
                 return math.tan(angle)

@@ -53,6 +53,7 @@ def _sums(rows: Floats, a: float, s: float, lapse: float) -> tuple[tuple[float, 
 def evaluate(rows: Floats, a: float, s: float, lapse: float, firth: bool) -> tuple[float, ...]:
     """The objective, its gradient in (a, s), and a positive curvature (aa, as, ss) for Newton's method."""
     use_widest_vectors()
+    # The constant lets the compiler build a loop without the terms of lapses.
     sums = _sums(rows, a, s, 0.0) if lapse == 0 else _sums(rows, a, s, lapse)
     (value, g0, g1, h0, h1, h2), (w0, w1, w2), (u0, u1, u2, u3), (v0, v1, v2, v3, v4) = sums
     if firth:
