@@ -9,12 +9,13 @@ import numba
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.special import gammaln
+from scipy.special import poch
 
 from models.builders import WITH_KERNEL
 from semicat.models import Sequences
+from semicat.models.kernels import lanes
 from semicat.models.kernels.arithmetic import exp, log
-from semicat.models.kernels.clusters import _log_height
+from semicat.models.kernels.clusters import gamma_ratio
 
 HELPER = "from semicat.models.kernels.compiling import inlined\n@inlined\ndef number():\n    return {}\n"
 MIDDLE = "from inner import inlined, number\n@inlined\ndef passed_on():\n    return number()\n"
@@ -29,13 +30,33 @@ print(run(), "loaded" if run.stats.cache_hits else "compiled")
 
 
 def test_the_arithmetic_matches_numpy_and_scipy():
-    each = numba.njit(lambda x, y, a: (exp(x), log(y), _log_height(a, np.pi)))
-    x, a = np.linspace(-707, 707, 5001), np.geomspace(1, 1e4, 5001)
-    found = np.array([each(*values) for values in zip(x, np.exp(x), a, strict=True)])
+    each = numba.njit(lambda x, y: (exp(x), log(y)))
+    x = np.linspace(-707, 707, 5001)
+    found = np.array([each(*values) for values in zip(x, np.exp(x), strict=True)])
     assert_allclose(found[:, 0], np.exp(x), rtol=1e-12)
     assert_allclose(found[:, 1], x, rtol=1e-15, atol=1e-13)
-    assert_allclose(found[:, 2], gammaln(a + 0.5) - gammaln(a), rtol=0, atol=1e-10)
-    assert [each(far, 1.0, 1.0)[0] for far in (-709.0, -1e300, -np.inf)] == [0, 0, 0]
+    assert [each(far, 1.0)[0] for far in (-709.0, -1e300, -np.inf)] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "x"),
+    [
+        (lanes.exp2, np.exp2, np.linspace(-125, 126, 4096)),
+        (lanes.log2, np.log2, np.geomspace(1e-37, 1e37, 4096)),
+        (lanes.log2_of_one_plus, lambda x: np.log1p(x) / np.log(2), np.geomspace(1e-30, 1e30, 4096)),
+        (gamma_ratio, lambda a: poch(a, 0.5) ** 2, np.geomspace(1, 1e9, 4096)),
+    ],
+    ids=["exp2", "log2", "log2_of_one_plus", "gamma_ratio"],
+)
+def test_the_arithmetic_of_lanes_matches_numpy_and_scipy(ours, theirs, x):
+    @numba.njit
+    def apply(values):
+        for place in range(0, len(values), lanes.WIDTH):
+            lanes.store(values, place, ours(lanes.load(values, place)))
+        return values
+
+    x = x.astype(np.float32)
+    assert_allclose(apply(x.copy()), theirs(x.astype(float)), rtol=1e-6)
 
 
 def test_equal_stimuli_share_a_level_within_their_sequence():

@@ -25,7 +25,7 @@ BATCH = Sequences([0, 1], [0, 1], [0, 2], 2)
         (lambda: Rational(particles=0), "whole number from 1"),
         (lambda: Rational(particles=2.5), "whole number"),
         (lambda: Rational(seed=-1), "whole number from 0"),
-        (lambda: Rational(particles=200_000, clusters=99).predict([0] * 99, [0] * 99), "over 1 GB"),
+        (lambda: Rational(particles=200_000, clusters=299).predict([0] * 299, [0] * 299), "over 1 GB"),
         (
             lambda: Exemplar(attention_7=2).predict([[0, 0]], [0]),
             "For these data .* no parameter 'attention_7'",

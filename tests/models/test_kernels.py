@@ -1,4 +1,4 @@
-"""Each kernel against its learner's plain methods, to 1e-6."""
+"""Each kernel against its learner's plain methods: to 1e-6, or to 1e-5 in single precision."""
 
 import runpy
 from itertools import product
@@ -28,7 +28,7 @@ def agree(family, count, dims, categories, has_prior, **changes):
         return np.vstack([alone, probed, np.exp(learner.log_predict(batch, points, prior)[0])])
 
     fast, plain = (predictions(kind(**own[0] | changes)) for kind in (family, without_kernel(family)))
-    assert_allclose(fast, plain, rtol=1e-6, atol=1e-300)
+    assert_allclose(fast, plain, rtol=1e-5 if issubclass(family, Rational) else 1e-6, atol=1e-300)
 
 
 def cases(family):
@@ -64,6 +64,15 @@ def test_em_stops_after_the_given_iterations():
 @pytest.mark.slow
 def test_more_distinct_stimuli_than_similarities_are_kept_for():
     agree(Exemplar, 2 * REMEMBERED, 1, 2, True, forgetting=0.01)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("offset", "unit"), [(0, 1), (0, 1e-4), (900_000, 1000), (300, 1)])
+def test_single_precision_holds_in_a_long_sequence_in_any_units(offset, unit):
+    """Against the plain methods, in double precision."""
+    stimuli, labels = trials(1500)
+    greedy, seen = LEARNERS["greedy_rational"], (offset + unit * stimuli, labels)
+    assert_allclose(greedy(w=0.01).predict(*seen), without_kernel(greedy)(w=0.01).predict(*seen), rtol=1e-4)
 
 
 def test_many_dimensions_neither_overflow_nor_underflow():

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from semicat.arrays import Floats
 from semicat.models.kernels import rational
+from semicat.models.kernels.particles import TIE
 from semicat.models.rational import Rational
 
 
@@ -15,4 +16,4 @@ class GreedyRational(Rational, kernel=partial(rational.run, greedy=True)):
 
     def choices(self, scores: Floats) -> dict[int, float]:
         """The item joins its likeliest cluster. Of equals, the oldest wins."""
-        return {int((scores * (1 + 1e-9) >= scores.max()).argmax()): 1.0}
+        return {int((scores * (1 + TIE) >= scores.max()).argmax()): 1.0}

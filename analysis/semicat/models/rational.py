@@ -28,6 +28,7 @@ from semicat.arrays import Floats
 from semicat.errors import InputError
 from semicat.models.custom import CustomLearner
 from semicat.models.kernels import rational
+from semicat.models.kernels.particles import TIE
 from semicat.models.parameters import Parameter
 from semicat.models.priors import FORGETTING, W
 
@@ -103,7 +104,8 @@ class Rational(CustomLearner, kernel=rational.run):
     def joined(self, partition: Partition, index: int, item: Item) -> Partition:
         clusters = [*partition, NEW]
         if index == len(self.known) + self.clusters:  # no room for a new cluster
-            index = min(range(len(self.known), index), key=lambda c: sum(i.weight for i in clusters[c]))
+            weights = np.array([sum(i.weight for i in c) for c in partition[len(self.known) :]])
+            index = len(self.known) + int((weights <= weights.min() * (1 + TIE)).argmax())
             clusters[index] = NEW
         clusters[index] += (item,)
         return tuple(cluster for cluster in clusters if cluster)

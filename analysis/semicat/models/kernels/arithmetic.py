@@ -39,29 +39,27 @@ def _polynomial(_: Any, x: Any, coefficients: Any) -> Any:
 
 _EXP_SERIES = tuple(1 / math.factorial(n) for n in range(11))
 _LOG_SERIES = tuple(2 / n for n in range(1, 16, 2))
-SHORT_EXP, SHORT_LOG = _EXP_SERIES[:8], _LOG_SERIES[:5]
-"""Series that are good to a relative 1e-8, for loops that do little else."""
 _LOG_2 = math.log(2)
 _ROUNDER = 1.5 * 2.0**52
 _SQRT_HALF = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 
 @inlined
-def exp(x: float, series: tuple[float, ...] = _EXP_SERIES) -> float:
+def exp(x: float) -> float:
     """e^x for x up to 709, to a relative 1e-12; zero below -708. Unlike `math.exp`, it vectorises."""
     rounded = x * (1 / _LOG_2) + _ROUNDER  # its low bits hold the nearest whole power of two
     rest = x - (rounded - _ROUNDER) * _LOG_2
-    value = _polynomial(rest, series) * _bits((_bits(rounded) + 1023) << 52)
+    value = _polynomial(rest, _EXP_SERIES) * _bits((_bits(rounded) + 1023) << 52)
     return 0.0 if x < -708.0 else value
 
 
 @inlined
-def log(x: float, series: tuple[float, ...] = _LOG_SERIES) -> float:
+def log(x: float) -> float:
     """The logarithm of a positive normal number, to 1e-13. Unlike `math.log`, it vectorises."""
     power = (_bits(x) - _SQRT_HALF) >> 52
     mantissa = _bits(_bits(x) - (power << 52))
     ratio = (mantissa - 1.0) / (mantissa + 1.0)
-    return np.int32(power) * _LOG_2 + ratio * _polynomial(ratio * ratio, series)
+    return np.int32(power) * _LOG_2 + ratio * _polynomial(ratio * ratio, _LOG_SERIES)
 
 
 @reordered

@@ -1,157 +1,148 @@
-"""The rational model's clusters, as running sums: N items, and per dimension their sum S and squares Q.
+"""The rational model's clusters, in the symbols of `semicat.models.rational`:
 
-    mu = S / kappa     b = 1 + (Q - S^2 / kappa) / 2     precision = kappa / (2 b (kappa + 1))
-    f(x) = height (1 + precision (x - mu)^2)^-(a + 1/2)
+    precision = kappa / (2 b (kappa + 1))        f(x) = height (1 + precision (x - mu)^2)^-(a + 1/2)
 
-These equal mu, b and f(x) of `semicat.models.rational`, which explains the symbols.
-
-Clusters are the columns of a table, so that each formula runs over many at once. Its rows are N, the
-log height, then S, Q, mu and precision for each dimension, then c and P(label) for each category.
+A column holds one cluster of each of `WIDTH` particles, and is named by its place in a flat table. Its rows
+are N, the height's logarithm to base 2, mu and precision for each dimension, sum c + K, and P(label) for each
+category. Means and spreads are updated, and not sums of squares, which single precision would lose.
 """
 
 import math
 
 from semicat.arrays import Floats
-from semicat.models.kernels.arithmetic import SHORT_EXP, SHORT_LOG, exp, log
 from semicat.models.kernels.batch import own
-from semicat.models.kernels.compiling import helper, inlined, use_widest_vectors
+from semicat.models.kernels.compiling import helper, inlined
+from semicat.models.kernels.lanes import WIDTH, Lanes, Singles, filled, load, log2, log2_of_one_plus, store
 from semicat.models.priors import Placed
 
-N, LOG_HEIGHT = 0, 1
+N, LOG_HEIGHT = 0, WIDTH
+"""Rows are given by their distance from the start of their column."""
 
 
 @inlined
-def rows_of_dimension(d: int) -> tuple[int, int, int, int]:
-    """S, Q, mu and precision."""
-    return 2 + 4 * d, 3 + 4 * d, 4 + 4 * d, 5 + 4 * d
+def rows_of_dimension(d: int) -> tuple[int, int]:
+    """mu and precision."""
+    return (2 + 2 * d) * WIDTH, (3 + 2 * d) * WIDTH
 
 
 @inlined
-def rows_of_category(k: int, dims: int) -> tuple[int, int]:
-    """c and P(label)."""
-    return 2 + 4 * dims + 2 * k, 3 + 4 * dims + 2 * k
+def row_of_labels(dims: int) -> int:
+    """sum c + K. All rows from here on are about labels."""
+    return (2 + 2 * dims) * WIDTH
 
 
 @inlined
-def table_rows(dims: int, categories: int) -> int:
-    return rows_of_category(categories, dims)[0]
+def row_of_category(k: int, dims: int) -> int:
+    return (3 + 2 * dims + k) * WIDTH
 
 
 @inlined
-def _log_height(a: float, precision: float) -> float:
-    """log of Gamma(a + 1/2) / Gamma(a) sqrt(precision / pi), by Stirling's series at a + 4; good to 1e-10."""
-    z = a + 4
-    above, below = a * (a + 1) * (a + 2) * (a + 3), (a + 0.5) * (a + 1.5) * (a + 2.5) * (a + 3.5)
-    shared = 1 / (z * below)
-    steps, r = above * z * shared, below * shared
-    s = r * r
-    series = r * (-1 / 8 + s * (1 / 192 + s * (-1 / 640 + s * (17 / 14336 - s * (31 / 18432)))))
-    return 0.5 * log(z * steps * steps * precision * (1 / math.pi)) + series
+def column_size(dims: int, categories: int) -> int:
+    return row_of_category(categories, dims)
 
 
 @inlined
-def refresh_densities(table: Floats, columns: int, dims: int) -> None:
-    """mu, precision and height from N, S and Q."""
-    use_widest_vectors()
+def gamma_ratio(a: Lanes) -> Lanes:
+    """(Gamma(a + 1/2) / Gamma(a))^2 for a from 1, by Bauer's continued fraction at a + 2; good to 1e-6."""
+    y, steps = 8 * a + 14, a * (a + 1) / ((a + 0.5) * (a + 1.5))
+    return steps * steps * (y / 8 + (y * y + 25) / (4 * y * (y * y + 34)))
+
+
+@inlined
+def _converted(kappa: Lanes, value: Lanes) -> Lanes:
+    """The precision from b, or b from the precision."""
+    return kappa / (2 * value * (kappa + 1))
+
+
+@inlined
+def _refresh_height(table: Singles, column: int, dims: int) -> None:
+    shared, height = gamma_ratio(1 + 0.5 * load(table, column + N)) * (1 / math.pi), filled(0)
     for d in range(dims):
-        s, q, mu, precision = rows_of_dimension(d)
-        for i in range(columns):
-            kappa = 1 + table[N, i]
-            table[mu, i] = table[s, i] / kappa
-            b = 1 + 0.5 * max(table[q, i] - table[s, i] * table[mu, i], 0.0)
-            table[precision, i] = kappa / (2 * b * (kappa + 1))
-        for i in range(columns):
-            earlier = table[LOG_HEIGHT, i] if d else 0.0
-            table[LOG_HEIGHT, i] = earlier + _log_height(1 + 0.5 * table[N, i], table[precision, i])
+        height += 0.5 * log2(shared * load(table, column + rows_of_dimension(d)[1]))
+    store(table, column + LOG_HEIGHT, height)
+
+
+@inlined
+def absorb(table: Singles, column: int, x: Floats, weight: float, spread: float) -> None:
+    """Add items of this total weight, mean and SD."""
+    n = load(table, column + N)
+    before, after = 1 + n, 1 + (n + weight)
+    share = weight / after
+    store(table, column + N, n + weight)
+    for d in range(len(x)):
+        mu, precision = rows_of_dimension(d)
+        gap = x[d] - load(table, column + mu)
+        b = _converted(before, load(table, column + precision)) + 0.5 * weight * spread * spread
+        store(table, column + mu, load(table, column + mu) + share * gap)
+        store(table, column + precision, _converted(after, b + 0.5 * share * before * gap * gap))
+    _refresh_height(table, column, len(x))
+
+
+@inlined
+def count_label(table: Singles, column: int, label: int, weight: float, dims: int, categories: int) -> None:
+    before = load(table, column + row_of_labels(dims))
+    store(table, column + row_of_labels(dims), before + weight)
+    for k in range(categories):
+        row = column + row_of_category(k, dims)
+        store(table, row, (load(table, row) * before + weight * (k == label)) / (before + weight))
 
 
 @helper
-def refresh_labels(table: Floats, columns: int, dims: int, categories: int) -> None:
-    """P(label | cluster) from the counts."""
-    total = table[rows_of_category(categories - 1, dims)[1]]  # this row is the last to be overwritten
+def fade(
+    table: Singles, column: int, start: Singles, origin: int, kept: float, dims: int, categories: int
+) -> None:
+    """Keep a share of the sums that a column has gained since it was the column `origin` of `start`."""
+    n, first_n = load(table, column + N), load(start, origin + N)
+    store(table, column + N, kept * n + (1 - kept) * first_n)
+    new, old = kept * (1 + n), (1 - kept) * (1 + first_n)
+    share = old / (new + old)
+    for d in range(dims):
+        mu, precision = rows_of_dimension(d)
+        gap = load(start, origin + mu) - load(table, column + mu)
+        b = kept * _converted(1 + n, load(table, column + precision)) + 0.5 * share * new * gap * gap
+        b += (1 - kept) * _converted(1 + first_n, load(start, origin + precision))
+        store(table, column + mu, load(table, column + mu) + share * gap)
+        store(table, column + precision, _converted(new + old, b))
+    _refresh_height(table, column, dims)
+    labels = row_of_labels(dims)
+    new, old = kept * load(table, column + labels), (1 - kept) * load(start, origin + labels)
+    store(table, column + labels, new + old)
     for k in range(categories):
-        count = table[rows_of_category(k, dims)[0]]
-        for i in range(columns):
-            total[i] = (total[i] if k else 0.0) + (count[i] + 1)
-    for k in range(categories):
-        c, p = rows_of_category(k, dims)
-        for i in range(columns):
-            table[p, i] = (table[c, i] + 1) / total[i]
+        row = row_of_category(k, dims)
+        store(
+            table,
+            column + row,
+            (new * load(table, column + row) + old * load(start, origin + row)) / (new + old),
+        )
 
 
 @helper
-def starting_clusters(table: Floats, prior: Placed, sequence: int, dims: int, categories: int) -> None:
+def starting_clusters(table: Singles, prior: Placed, sequence: int, dims: int, categories: int) -> None:
     """A column for each prior item, and an empty one at the end."""
     strength, spread = own(prior.strength, sequence), own(prior.spread, sequence)
-    for item in range(len(prior.labels)):
-        table[N, item] = table[rows_of_category(prior.labels[item], dims)[0], item] = strength
+    for item in range(len(prior.labels) + 1):
+        column = item * column_size(dims, categories)
+        store(table, column + N, 0)
         for d in range(dims):
-            s, q, _, _ = rows_of_dimension(d)
-            x = prior.stimuli[min(sequence, len(prior.stimuli) - 1), item, d]
-            table[s, item] = strength * x
-            table[q, item] = strength * (x * x + spread * spread)
-    refresh_densities(table, table.shape[1], dims)
-    refresh_labels(table, table.shape[1], dims, categories)
+            mu, precision = rows_of_dimension(d)
+            store(table, column + mu, 0)
+            store(table, column + precision, 0.25)
+        _refresh_height(table, column, dims)
+        store(table, column + row_of_labels(dims), categories)
+        for k in range(categories):
+            store(table, column + row_of_category(k, dims), 1 / categories)
+        if item < len(prior.labels):
+            absorb(
+                table, column, prior.stimuli[min(sequence, len(prior.stimuli) - 1), item], strength, spread
+            )
+            count_label(table, column, prior.labels[item], strength, dims, categories)
 
 
 @inlined
-def _growth(table: Floats, column: int, d: int, here: float) -> float:
-    _, _, mu, precision = rows_of_dimension(d)
-    gap = here - table[mu, column]
-    return 1 + table[precision, column] * gap * gap
-
-
-@inlined
-def _fall_off(scores: Floats, table: Floats, columns: int, x: Floats, d: int, dims: int) -> None:
-    """Add the log densities of `dims` dimensions from `d`. Up to three can share a logarithm."""
-    use_widest_vectors()
-    n, earlier = table[N], scores if d else table[LOG_HEIGHT]
-    first, second, third = x[d], x[d + min(1, dims - 1)], x[d + dims - 1]
-    for i in range(columns):
-        growth = _growth(table, i, d, first)
-        if dims > 1:
-            growth *= _growth(table, i, d + 1, second)
-        if dims > 2:
-            growth *= _growth(table, i, d + 2, third)
-        scores[i] = (scores[i] if d else earlier[i]) - (1.5 + 0.5 * n[i]) * log(growth, SHORT_LOG)
-
-
-@inlined
-def attraction(scores: Floats, table: Floats, columns: int, x: Floats, alpha: float) -> float:
-    """Write N f(x) for each cluster and return alpha f(x) for a new one, all up to a common factor."""
-    use_widest_vectors()
-    n, fresh = table[N], 0.0
-    for here in x:
-        base = 1 + 0.25 * here * here
-        fresh += math.log(0.25 / (base * math.sqrt(base)))  # f(x) at N = 0
-    for d in range(0, len(x), 3):
-        if len(x) - d == 1:
-            _fall_off(scores, table, columns, x, d, 1)
-        elif len(x) - d == 2:
-            _fall_off(scores, table, columns, x, d, 2)
-        else:
-            _fall_off(scores, table, columns, x, d, 3)
-    best = fresh
-    if len(x) > 3:  # in fewer dimensions no cluster's f(x) exceeds a new one's by enough to overflow
-        for i in range(columns):
-            best = max(best, scores[i] if n[i] > 0 else best)
-    for i in range(columns):
-        scores[i] = n[i] * exp(min(scores[i] - best, 700.0), SHORT_EXP)
-    return alpha * math.exp(fresh - best)
-
-
-@inlined
-def absorb(table: Floats, columns: int, x: Floats, label: int, weight: float) -> None:
-    """Add an item to the sums of each of the first `columns` clusters."""
-    for i in range(columns):
-        table[N, i] += weight
-    for d in range(len(x)):
-        s, q, _, _ = rows_of_dimension(d)
-        here = x[d]
-        for i in range(columns):
-            table[s, i] += weight * here
-            table[q, i] += weight * here * here
-    if label >= 0:
-        count = table[rows_of_category(label, len(x))[0]]
-        for i in range(columns):
-            count[i] += weight
+def fall_off(table: Singles, column: int, d: int, here: Lanes) -> Lanes:
+    """How far dimension `d` of a stimulus takes the logarithm of f(x) below that of the height."""
+    mu, precision = rows_of_dimension(d)
+    gap = here - load(table, column + mu)
+    return (1.5 + 0.5 * load(table, column + N)) * log2_of_one_plus(
+        load(table, column + precision) * gap * gap
+    )

@@ -1,7 +1,8 @@
 """The rational model's particles: each is one partition of the items so far, with a weight.
 
-Cluster c of particle p is column `c * particles + p` of a table as in `clusters.py`. `start` has a column for
-each prior item's cluster, and last an empty cluster. Empty clusters also pad the smaller particles.
+Particles come in blocks of `WIDTH`, and the last is filled up with some of no weight. A block's clusters are
+columns as in `clusters.py`, and empty ones pad its smaller particles. `start` has a column for each prior
+item's cluster, and last an empty one.
 """
 
 from typing import NamedTuple
@@ -9,110 +10,170 @@ from typing import NamedTuple
 import numpy as np
 
 from semicat.arrays import Floats, Ints
-from semicat.models.kernels.clusters import (
-    N,
-    absorb,
-    refresh_densities,
-    refresh_labels,
-    rows_of_category,
-    rows_of_dimension,
-)
+from semicat.models.kernels.clusters import LOG_HEIGHT, N, absorb, count_label, fade, row_of_labels
 from semicat.models.kernels.compiling import allocating, helper, inlined
+from semicat.models.kernels.lanes import WIDTH, Singles, filled, larger, largest, load, store, where
+
+TIE = 1e-5
+"""Numbers whose ratio is this close to 1 count as equal, so that rounding never picks a cluster."""
 
 
 class Particles(NamedTuple):
-    table: Floats
-    weight: Floats
-    size: Ints
+    number: int
+    room: int
+    """The most clusters that one may have."""
+    stride: int
+    """The size of a column."""
+    table: Singles
+    start: Singles
+    used: Ints
+    """Per block, the columns in use."""
+    weight: Singles
+    size: Singles
     """How many clusters each has."""
-    choice: Ints
+    choice: Singles
     """The cluster that the item joins. A particle's size stands for a new one."""
-    scores: Floats
-    """Per column, how strongly the cluster attracts the item."""
-    total: Floats
+    scores: Singles
+    """How strongly each cluster attracts the item, at its `score_place`."""
+    total: Singles
     """Per particle, the sum of its scores and a new cluster's."""
-    spare: Floats
-    children: Ints
-    """(3, particles) room for parents, choices and which places are taken."""
+    chosen: Singles
+    """Per block, room for a column of the clusters that were chosen."""
+    children: Floats
+    """(4, particles) room for their parents, choices and weights, and for which places are taken."""
 
 
 @allocating
-def new_particles(rows: int, room: int, count: int) -> Particles:
+def _singles(size: int) -> Singles:
+    """Zeros whose lanes do not straddle the processor's cache lines."""
+    spacious = np.zeros(size + WIDTH, np.float32)
+    return spacious[-(np.int64(spacious.ctypes.data) // 4) % WIDTH :][:size]
+
+
+@allocating
+def new_particles(number: int, room: int, stride: int, priors: int) -> Particles:
+    blocks = -(-number // WIDTH)
     return Particles(
-        np.empty((rows, room * count + 72)),  # padded, so that rows do not share cache sets
-        np.zeros(count),
-        np.zeros(count, np.int64),
-        np.zeros(count, np.int64),
-        np.empty(room * count),
-        np.zeros(count),
-        np.zeros(count),
-        np.zeros((3, count), np.int64),
+        number,
+        room,
+        stride,
+        _singles(blocks * (room + 1) * stride),
+        _singles((priors + 1) * stride),
+        np.zeros(blocks, np.int64),
+        _singles(blocks * WIDTH),
+        _singles(blocks * WIDTH),
+        _singles(blocks * WIDTH),
+        _singles(blocks * (room + 1) * WIDTH),
+        _singles(blocks * WIDTH),
+        _singles(blocks * stride),
+        np.zeros((4, blocks * WIDTH)),
     )
 
 
+@inlined
+def column_of(particles: Particles, block: int, cluster: int) -> int:
+    """Blocks lie a spare column apart, so that they do not share cache sets."""
+    return (block * (particles.room + 1) + cluster) * particles.stride
+
+
+@inlined
+def score_place(particles: Particles, block: int, cluster: int) -> int:
+    return (block * (particles.room + 1) + cluster) * WIDTH
+
+
+@inlined
+def _origin(particles: Particles, cluster: int) -> int:
+    return min(cluster * particles.stride, len(particles.start) - particles.stride)
+
+
 @helper
-def fade_clusters(table: Floats, start: Floats, kept: float, clusters: int, count: int) -> None:
-    """Keep a share of what each cluster has gained since the start. Keeping none resets them."""
-    for row in range(len(table)):
-        for c in range(clusters):
-            values, base = table[row][c * count :], start[row, min(c, start.shape[1] - 1)]
-            for p in range(count):
-                values[p] = base + kept * (values[p] - base) if kept else base
+def widen(particles: Particles, block: int, clusters: int) -> None:
+    """Give a block at least so many columns. New ones are as at the start."""
+    for cluster in range(particles.used[block], clusters):
+        column, origin = column_of(particles, block, cluster), _origin(particles, cluster)
+        for row in range(0, particles.stride, WIDTH):
+            store(particles.table, column + row, load(particles.start, origin + row))
+        particles.used[block] = clusters
+
+
+@helper
+def restart(particles: Particles, priors: int) -> None:
+    """One particle has all the weight, and only the prior items' clusters."""
+    for block in range(len(particles.used)):
+        particles.used[block] = 0
+        widen(particles, block, priors)
+        store(particles.weight, block * WIDTH, 0)
+        store(particles.size, block * WIDTH, priors)
+    particles.weight[0] = 1
+
+
+@helper
+def fade_clusters(particles: Particles, kept: float, dims: int, categories: int) -> None:
+    for block in range(len(particles.used)):
+        for cluster in range(particles.used[block]):
+            column, origin = column_of(particles, block, cluster), _origin(particles, cluster)
+            fade(particles.table, column, particles.start, origin, kept, dims, categories)
+
+
+@helper
+def _make_room(particles: Particles, block: int, priors: int) -> None:
+    """A particle that chose a new cluster and has no room gives up its lightest, but never a prior item's."""
+    table, choice = particles.table, load(particles.choice, block * WIDTH)
+    lightest, least, empty = filled(priors), filled(np.inf), _origin(particles, priors)
+    for cluster in range(priors, particles.room):
+        n = load(table, column_of(particles, block, cluster) + N)
+        lighter = n * (1 + TIE) < least
+        lightest, least = where(lighter, cluster, lightest), where(lighter, n, least)
+    store(particles.choice, block * WIDTH, where(choice == particles.room, lightest, choice))
+    store(particles.chosen, 0, choice == particles.room)
+    for lane in range(WIDTH):
+        column = column_of(particles, block, int(particles.choice[block * WIDTH + lane]))
+        for row in range(lane, particles.stride * int(particles.chosen[lane]), WIDTH):
+            table[column + row] = particles.start[empty + row]
 
 
 @inlined
-def _empty(table: Floats, column: int, start: Floats) -> None:
-    for row in range(len(table)):
-        table[row, column] = start[row, start.shape[1] - 1]
+def open_clusters(particles: Particles, priors: int) -> None:
+    """Give an empty cluster to each particle that chose a new one."""
+    for block in range(len(particles.used)):
+        if largest(load(particles.choice, block * WIDTH)) >= particles.used[block]:
+            if particles.used[block] == particles.room:
+                _make_room(particles, block, priors)
+            else:
+                widen(particles, block, particles.used[block] + 1)
+        size, choice = load(particles.size, block * WIDTH), load(particles.choice, block * WIDTH)
+        store(particles.size, block * WIDTH, larger(size, choice + 1))
 
 
 @inlined
-def open_clusters(particles: Particles, start: Floats, clusters: int, room: int) -> int:
-    """Give an empty cluster to each particle that chose a new one. Return the most that any now has.
-
-    A particle with no room left gives up its lightest cluster, but never a prior item's.
-    """
-    table, count, priors = particles.table, len(particles.weight), start.shape[1] - 1
-    for p in range(count if clusters == room else 0):
-        if particles.choice[p] == room:
-            lightest = priors
-            for c in range(priors, room):
-                if table[N, c * count + p] < table[N, lightest * count + p]:
-                    lightest = c
-            _empty(table, lightest * count + p, start)
-            particles.choice[p] = lightest
-    most = 0
-    for p in range(count):
-        particles.size[p] = max(particles.size[p], particles.choice[p] + 1)
-        most = max(most, particles.size[p])
-    for column in range(clusters * count, most * count):
-        _empty(table, column, start)
-    return most
+def _exchange(particles: Particles, rows: int, back: bool) -> None:
+    """Copy the first rows of the chosen clusters to `chosen`, or back."""
+    table, chosen, stride = particles.table, particles.chosen, particles.stride
+    for block in range(len(particles.used)):
+        first = column_of(particles, block, 0)
+        for lane in range(WIDTH):
+            column = first + np.int32(particles.choice[np.uint64(block * WIDTH + lane)]) * stride
+            for row in range(rows // WIDTH):
+                there, here = (
+                    np.uint64(column + row * WIDTH + lane),
+                    np.uint64(block * stride + row * WIDTH + lane),
+                )
+                if back:
+                    table[there] = chosen[here]
+                elif row * WIDTH != LOG_HEIGHT:  # which is made anew
+                    chosen[here] = table[there]
 
 
 @inlined
-def _gather(chosen: Floats, table: Floats, row: int, columns: Ints) -> None:
-    for p in range(len(columns)):
-        chosen[row, p] = table[row, np.uint64(columns[p])]
-
-
-@inlined
-def join(particles: Particles, chosen: Floats, x: Floats, label: int, weight: float, categories: int) -> None:
-    """Add the item to the cluster that each particle chose. Only those clusters' terms are recomputed."""
-    table, count, dims, columns = particles.table, len(particles.weight), len(x), particles.children[0]
-    for p in range(count):
-        columns[p] = particles.choice[p] * count + p
-    _gather(chosen, table, N, columns)
-    for d in range(dims):
-        s, q, _, _ = rows_of_dimension(d)
-        _gather(chosen, table, s, columns)
-        _gather(chosen, table, q, columns)
-    for k in range(categories if label >= 0 else 0):
-        _gather(chosen, table, rows_of_category(k, dims)[0], columns)
-    absorb(chosen, count, x, label, weight)
-    refresh_densities(chosen, count, dims)
-    if label >= 0:
-        refresh_labels(chosen, count, dims, categories)
-    for row in range(len(chosen) if label >= 0 else rows_of_category(0, dims)[0]):
-        for p in range(count):
-            table[row, np.uint64(columns[p])] = chosen[row, p]
+def join(particles: Particles, x: Floats, label: int, weight: float, categories: int) -> None:
+    """Add the item to the cluster that each particle chose."""
+    dims, stride = len(x), particles.stride
+    for back in (False, True):
+        if label < 0 and dims == 1:  # the usual case, with its loops unrolled
+            _exchange(particles, row_of_labels(1), back)
+        else:
+            _exchange(particles, row_of_labels(dims) if label < 0 else stride, back)
+        for block in range(0 if back else len(particles.used)):
+            absorb(particles.chosen, block * stride, x, weight, 0.0)
+            if label >= 0:
+                count_label(particles.chosen, block * stride, label, weight, dims, categories)

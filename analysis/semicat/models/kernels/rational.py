@@ -1,23 +1,46 @@
 """The rational model's kernel: a particle filter that approximates the sum over partitions."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
 
 from semicat.arrays import Floats, Ints
 from semicat.errors import InputError
-from semicat.models.kernels.arithmetic import add_up, dot, exp, log, normalise
+from semicat.models.kernels.arithmetic import normalise
 from semicat.models.kernels.batch import PROBE, Batch, batch_of, own
 from semicat.models.kernels.clusters import (
-    attraction,
-    refresh_densities,
-    refresh_labels,
-    rows_of_category,
+    LOG_HEIGHT,
+    N,
+    column_size,
+    fall_off,
+    row_of_category,
     starting_clusters,
-    table_rows,
 )
 from semicat.models.kernels.compiling import inlined, kernel, use_widest_vectors
-from semicat.models.kernels.particles import Particles, fade_clusters, join, new_particles, open_clusters
+from semicat.models.kernels.lanes import (
+    WIDTH,
+    Singles,
+    exp2,
+    filled,
+    larger,
+    largest,
+    load,
+    log2,
+    smaller,
+    store,
+    total,
+)
+from semicat.models.kernels.particles import (
+    Particles,
+    column_of,
+    fade_clusters,
+    join,
+    new_particles,
+    open_clusters,
+    restart,
+    score_place,
+)
 from semicat.models.kernels.resampling import (
     all_children_fit,
     choose_best,
@@ -28,6 +51,8 @@ from semicat.models.parameters import Settings, per_sequence
 from semicat.models.sequences import PriorItems, Sequences
 
 MOST_BYTES = 2**30
+FAINTEST = -80.0
+"""No density is further below the highest, in powers of 2. Smaller numbers would turn arithmetic slow."""
 
 
 def run(
@@ -35,7 +60,7 @@ def run(
 ) -> None:
     batch, count = batch_of(sequences, settings, prior), int(settings.get("particles", 1))
     room = len(batch.prior.labels) + min(int(settings["clusters"]), sequences.longest)
-    if 8 * table_rows(sequences.dimensions, sequences.categories) * room * count > MOST_BYTES:
+    if 4 * column_size(sequences.dimensions, sequences.categories) * room * -(-count // WIDTH) > MOST_BYTES:
         raise InputError(
             f"{count} particles of up to {room} clusters need over 1 GB; lower `particles` or `clusters`."
         )
@@ -50,55 +75,76 @@ def _uniforms(seed: int, trials: int) -> Floats:
 
 
 @inlined
-def _weigh(votes: Floats, particles: Particles, clusters: int, labeled: int, fresh: float, dims: int) -> None:
-    """(categories, particles) the sum over clusters of score(x) P(label | cluster).
-
-    Only the first `labeled` clusters can hold a label. The others favour no category.
-    """
-    use_widest_vectors()
-    (categories, count), neutral = votes.shape, particles.spare
-    for p in range(count):
-        neutral[p] = fresh
-    for c in range(labeled, clusters):
-        scores = particles.scores[c * count :]
-        for p in range(count):
-            neutral[p] += scores[p]
-    for k in range(categories):
-        vote, chance = votes[k], particles.table[rows_of_category(k, dims)[1]]
-        for p in range(count):
-            vote[p] = neutral[p] / categories
-        for c in range(labeled):
-            scores, chances = particles.scores[c * count :], chance[c * count :]
-            for p in range(count):
-                vote[p] += scores[p] * chances[p]
+def _attract(particles: Particles, x: Floats, alpha: float) -> float:
+    """Score N f(x) for each cluster and return alpha f(x) for a new one, all up to a common factor."""
+    table, scores, fresh = particles.table, particles.scores, 0.0
+    for here in x:
+        fresh -= 2 + 1.5 * math.log2(1 + 0.25 * here * here)  # f(x) at N = 0
+    highest, first = filled(fresh), filled(x[0])
+    for block in range(len(particles.used)):
+        for cluster in range(particles.used[block]):
+            column = column_of(particles, block, cluster)
+            density = load(table, column + LOG_HEIGHT) - fall_off(table, column, 0, first)
+            for d in range(1, len(x)):
+                density -= fall_off(table, column, d, filled(x[d]))
+            store(scores, score_place(particles, block, cluster), density)
+            highest = larger(highest, density)
+    best = largest(highest)
+    for block in range(len(particles.used)):
+        for cluster in range(particles.used[block]):
+            place, n = (
+                score_place(particles, block, cluster),
+                load(table, column_of(particles, block, cluster) + N),
+            )
+            store(scores, place, n * exp2(larger(load(scores, place) - best, FAINTEST)))
+    return alpha * 2.0 ** max(fresh - best, FAINTEST)
 
 
 @inlined
-def _reweigh(particles: Particles, votes: Floats, clusters: int, label: int, w: float, dims: int) -> None:
-    """Bring the label into the scores, and the item's likelihood into the particles' weights."""
-    use_widest_vectors()
-    (categories, count), total, weight = votes.shape, particles.total, particles.weight
-    if label >= 0:
-        chance = particles.table[rows_of_category(label, dims)[1]]
-        for i in range(clusters * count):
-            particles.scores[i] *= chance[i]
-    for p in range(count):
-        total[p] = votes[max(label, 0), p]
-    for k in range(1, categories if label < 0 else 1):
-        for p in range(count):
-            total[p] += votes[k, p]
-    scale = 1 / dot(weight, total, count)
-    if label >= 0 or w == 1:
-        for p in range(count):
-            weight[p] *= total[p]
-    else:
-        for p in range(count):
-            particles.spare[p] = w * log(max(total[p] * scale, 1e-300))
-        for p in range(count):
-            weight[p] *= exp(min(particles.spare[p], 600.0))
-        scale = 1 / add_up(weight)
-    for p in range(count):
-        weight[p] *= scale
+def _vote(out: Floats, votes: Singles, particles: Particles, fresh: float, dims: int) -> None:
+    """For each category and particle, the sum over clusters of score(x) P(label | cluster), and its mean."""
+    for k in range(len(out)):
+        mean = filled(0)
+        for block in range(len(particles.used)):
+            vote = filled(fresh / len(out))
+            for cluster in range(particles.used[block]):
+                chance = load(
+                    particles.table, column_of(particles, block, cluster) + row_of_category(k, dims)
+                )
+                vote += chance * load(particles.scores, score_place(particles, block, cluster))
+            store(votes, k * len(particles.weight) + block * WIDTH, vote)
+            mean += vote * load(particles.weight, block * WIDTH)
+        out[k] = total(mean)
+
+
+@inlined
+def _reweigh(particles: Particles, votes: Singles, label: int, w: float, mean: float, dims: int) -> float:
+    """Bring the label into the scores, and the item's likelihood into the particles' weights.
+
+    `mean` is that likelihood's. Returns the effective number of particles.
+    """
+    weights, size, sums = particles.weight, len(particles.weight), filled(0)
+    for block in range(len(particles.used)):
+        for cluster in range(particles.used[block] if label >= 0 else 0):
+            place, column = score_place(particles, block, cluster), column_of(particles, block, cluster)
+            chance = load(particles.table, column + row_of_category(label, dims))
+            store(particles.scores, place, chance * load(particles.scores, place))
+        likelihood = load(votes, max(label, 0) * size + block * WIDTH)
+        for k in range(1, len(votes) // size if label < 0 else 1):
+            likelihood += load(votes, k * size + block * WIDTH)
+        store(particles.total, block * WIDTH, likelihood)
+        ratio = smaller(larger(likelihood * (1 / mean), 1e-30), 1e30)
+        if label < 0 and w != 1:
+            ratio = exp2(smaller(larger(w * log2(ratio), -100), 100))
+        weight = ratio * load(weights, block * WIDTH)
+        store(weights, block * WIDTH, weight)
+        sums += weight
+    scale, squares = 1 / total(sums), filled(0)
+    for block in range(len(particles.used)):
+        weight = scale * load(weights, block * WIDTH)
+        store(weights, block * WIDTH, weight)
+        squares += weight * weight
+    return 1 / total(squares)
 
 
 @kernel
@@ -115,19 +161,15 @@ def _run(
     use_widest_vectors()
     stimuli, labels, offsets = batch.stimuli, batch.labels, batch.offsets
     dims, categories, priors = stimuli.shape[1], out.shape[1], len(batch.prior.labels)
-    rows = table_rows(dims, categories)
-    particles, start = new_particles(rows, room, count), np.zeros((rows, priors + 1))
-    votes, chosen = np.zeros((categories, count)), np.zeros((rows, count))
+    particles = new_particles(count, room, column_size(dims, categories), priors)
+    votes = np.zeros(categories * len(particles.weight), np.float32)
     answered = np.zeros(len(uniforms), np.int64)  # per distinct stimulus, the row after its last prediction
 
     for sequence in range(len(offsets) - 1):
         alpha, w, kept = own(alphas, sequence), own(batch.w, sequence), own(batch.kept, sequence)
-        starting_clusters(start, batch.prior, sequence, dims, categories)
-        clusters, learned, exact, changed = priors, 0, True, offsets[sequence]
-        taught = False
-        fade_clusters(particles.table, start, 0.0, clusters, count)
-        for p in range(count):
-            particles.weight[p], particles.size[p] = p == 0, priors
+        starting_clusters(particles.start, batch.prior, sequence, dims, categories)
+        restart(particles, priors)
+        learned, exact, changed = 0, True, offsets[sequence]
         for t in range(offsets[sequence], offsets[sequence + 1]):
             x, label = stimuli[t], labels[t]
             ignored, earlier = label == PROBE or (label < 0 and w == 0 and kept == 1), answered[levels[t]] - 1
@@ -135,35 +177,31 @@ def _run(
                 for k in range(categories):
                     out[t, k] = out[earlier, k]
                 continue
-            fresh = attraction(particles.scores, particles.table, clusters * count, x, alpha)
-            _weigh(votes, particles, clusters, clusters if taught else priors, fresh, dims)
-            for k in range(categories):
-                out[t, k] = dot(particles.weight, votes[k], count)
-            normalise(out[t], categories)
+            fresh = _attract(particles, x, alpha)
+            _vote(out[t], votes, particles, fresh, dims)
+            mean = normalise(out[t], categories) * (out[t, label] if label >= 0 else 1.0)
             answered[levels[t]] = t + 1
             if ignored:
                 continue
 
-            changed, taught = t + 1, taught or label >= 0
-            if label >= 0 or w > 0:
-                _reweigh(particles, votes, clusters, label, w, dims)
-            if kept < 1:
-                fade_clusters(particles.table, start, kept, clusters, count)
-                refresh_densities(particles.table, clusters * count, dims)
-                refresh_labels(particles.table, clusters * count, dims, categories)
-            if label < 0 and w == 0:
+            changed = t + 1
+            if kept < 1 and label < 0 and w == 0:
+                fade_clusters(particles, kept, dims, categories)
                 continue
+            effective = _reweigh(particles, votes, label, w, mean, dims)
+            if kept < 1:
+                fade_clusters(particles, kept, dims, categories)
 
             fresh /= categories if label >= 0 else 1
             shift, turn = uniforms[learned, 0], uniforms[learned, 1]
             learned += 1
             if greedy:
                 choose_best(particles, fresh)
-            elif exact or dot(particles.weight, particles.weight, count) * count > 2:
+            elif exact or effective < count / 2:
                 exact = exact and all_children_fit(particles)
-                replace_by_children(particles, fresh, clusters, exact, shift)
+                replace_by_children(particles, fresh, exact, shift)
             else:
-                draw_children(particles, clusters, shift, turn)
+                draw_children(particles, shift, turn)
 
-            clusters = open_clusters(particles, start, clusters, room)
-            join(particles, chosen, x, label, 1.0 if label >= 0 else w, categories)
+            open_clusters(particles, priors)
+            join(particles, x, label, 1.0 if label >= 0 else w, categories)
