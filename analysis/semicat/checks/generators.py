@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,14 @@ from semicat.settings.recovery import RecoverySettings
 Values = Mapping[str, float]
 Vary = Callable[[Values, np.random.Generator], Values]
 """One person's parameters, from those of the study."""
+
+
+class Simulated(NamedTuple):
+    truth: dict[str, float]
+    counts: Floats
+    """Answers in place of `Data.counts`."""
+    expected: Floats
+    """Their expected values."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +54,10 @@ class Generator:
         }
         return {**free, **{name: (min(values), max(values)) for name, values in self.grid.items()}}
 
-    def study(self, data: Data, seed: int) -> tuple[dict[str, float], Floats]:
-        """True values, and answers in place of `data.counts`."""
+    def study(self, data: Data, seed: int) -> Simulated:
         truth, probabilities = self.expected(data, seed)
-        return truth, simulate_counts(data, probabilities, generator(seed, "answers"))
+        counts = simulate_counts(data, probabilities, generator(seed, "answers"))
+        return Simulated(truth, counts, probabilities * counts.sum(axis=1, keepdims=True))
 
     def expected(self, data: Data, seed: int) -> tuple[dict[str, float], Floats]:
         """True values, and (rows, categories) the probabilities from which `study` draws its answers."""

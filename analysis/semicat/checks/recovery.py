@@ -112,12 +112,12 @@ def run_recovery(
     def replicate(task: tuple[Generator, int]) -> tuple[tuple, list[tuple]]:
         source, number = task
         key = (source.spec.name, number)
-        truth, counts = source.study(data, derive(seed, "recovery", *key))
-        fits, verdict = refit(counts)
-        if rerun:
-            verdict = verdict.given(unlabeled_effect(rerun.answered(counts), dataset))
-        found = _estimates(fits[_recovered_by(source.spec, specs)], truth) if parameters else ()
-        outcome = (verdict.ranking.base_model, verdict.ranking.clear, verdict.unlabeled)
+        truth, counts, expected = source.study(data, derive(seed, "recovery", *key))
+        study = refit(counts, expected)
+        measured = unlabeled_effect(rerun.answered(counts), dataset) if rerun else None
+        found = _estimates(study.fits[_recovered_by(source.spec, specs)], truth) if parameters else ()
+        learning = measured.answer if measured and measured.basis else study.verdict.unlabeled
+        outcome = (study.ranking.base_model, study.ranking.clear, learning)
         return (*key, *outcome), [(*key, *row) for row in found]
 
     tasks = [(source, number) for source in generators for number in range(1, replications + 1)]

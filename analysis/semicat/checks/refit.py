@@ -2,25 +2,26 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from semicat.arrays import Floats, Ints
+from semicat.checks.guide import Guide, Lead
 from semicat.checks.lattice import SharedSearch
-from semicat.fitting.baselines import lapses_of
-from semicat.fitting.data import Data
+from semicat.fitting.baselines import Regression, lapses_of
+from semicat.fitting.data import Data, rows_of
 from semicat.fitting.differences import differences_of
 from semicat.fitting.estimates import estimates_of
 from semicat.fitting.fits import Fit, ModelFit, answer_probabilities, predict, run_seeds
-from semicat.fitting.fitter import fit_baseline, has_people, score_folds
+from semicat.fitting.fitter import has_people, score_baseline, score_folds
 from semicat.fitting.folds import ALL, folds_of
 from semicat.fitting.profiles import emulator_error, profile_intervals
-from semicat.fitting.search import Estimate
+from semicat.fitting.search import Estimate, highest
 from semicat.fitting.specs import Spec
-from semicat.fitting.verdict import Verdict, judge
+from semicat.fitting.verdict import Ranking, Verdict, judge, rank_models
 from semicat.settings.fitting import Fitting
 
 KEPT_BYTES = 1_000_000_000
@@ -38,6 +39,26 @@ class Refit(Fit):
     @cached_property
     def estimates(self) -> pd.DataFrame:
         return self.find_estimates()
+
+
+@dataclass(frozen=True, eq=False)
+class Refitted:
+    data: Data
+    fits: Mapping[str, Refit]
+    differences: pd.DataFrame
+    measure: str
+    negligible_weight: float
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        rows = self.differences[self.differences["measure"] == self.measure]
+        return rank_models(cast(Mapping[str, ModelFit], self.fits), rows.set_index(["model", "other"]))
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """Far slower than `ranking`."""
+        fits = cast(Mapping[str, ModelFit], self.fits)
+        return judge(self.data, fits, self.differences, self.measure, self.negligible_weight)
 
 
 class Refitter:
@@ -58,46 +79,60 @@ class Refitter:
             ]
             for spec in specs
         }
+        self.guide = Guide.of(self.searches, data, seed, settings.points) if self.folds[1:] else None
+        self.regression = Regression.named("logistic", data, lapses_of(specs))
 
-    def __call__(self, counts: Floats) -> tuple[dict[str, Refit], Verdict]:
+    def __call__(self, counts: Floats, expected: Floats | None = None) -> Refitted:
+        """The `expected` counts guide the search in a large study."""
         data = self.data.with_counts(counts)
-        scored = self.folds[1:] or self.folds
         training = [fold.train(data) for fold in self.folds[1:]]
-        fits = {spec.name: self._fit(spec, data, training) for spec in self.specs}
-        lapses = lapses_of(self.specs)
-        baselines = {name: fit_baseline(name, data, self.folds, lapses) for name in ("chance", "logistic")}
-        differences = differences_of(data, scored, {**fits, **baselines})
-        judged = cast(Mapping[str, ModelFit], fits)
-        return fits, judge(data, judged, differences, self.measure, self.settings.negligible_weight)
+        leads = self.guide.leads(expected) if self.guide and expected is not None else {}
+        fits = {spec.name: self._fit(spec, data, training, leads.get(spec.name)) for spec in self.specs}
+        baselines = {
+            name: score_baseline(name, regression, data, self.folds)
+            for name, regression in (("chance", None), ("logistic", self.regression))
+        }
+        differences = differences_of(data, self.folds[1:] or self.folds, {**fits, **baselines})
+        return Refitted(data, fits, differences, self.measure, self.settings.negligible_weight)
 
-    def _fit(self, spec: Spec, data: Data, training: Sequence[Floats]) -> Refit:
-        def fitted(
-            fit: Callable[[SharedSearch, Floats], Estimate], counts: Floats
-        ) -> tuple[SharedSearch, Estimate]:
-            found = [(search, fit(search, counts)) for search in self.searches[spec.name]]
-            return max(found, key=lambda pair: pair[1].loglik)
-
-        # Starting a fold at `best` would be quicker, but would let its held-out answers choose among peaks.
-        search, best = fitted(SharedSearch.fit, data.counts)
-        by_fold = [fitted(SharedSearch.fit_fold, counts)[1] for counts in training]
+    def _fit(self, spec: Spec, data: Data, training: Sequence[Floats], lead: Lead | None) -> Refit:
+        searches = self.searches[spec.name]
         seeds = run_seeds(spec.seed(self.seed), self.settings.runs if spec.noisy else 1)
 
-        def runs(fold: int, people: Ints) -> list[Floats]:
-            return [predict(spec, [best, *by_fold][fold].values, data, seed, people) for seed in seeds]
+        def runs(estimate: Estimate, people: Ints) -> list[Floats]:
+            return [predict(spec, estimate.values, data, seed, people) for seed in seeds]
+
+        @cache
+        def overall() -> tuple[SharedSearch, Estimate]:
+            return max(((s, s.fit(data.counts)) for s in searches), key=lambda pair: pair[1].loglik)
+
+        def in_fold(counts: Floats) -> Estimate:
+            # Starting at the fit to all answers would let the held-out ones choose among peaks.
+            if lead is None:
+                return highest(search.fit_fold(counts) for search in searches)
+            return highest(s.fit_from(start, counts) for s, start in zip(searches, lead.starts, strict=True))
+
+        def estimates() -> pd.DataFrame:
+            search, best = overall()
+            if not has_people(data):
+                return estimates_of(spec, data, best, None)
+            slack = emulator_error(score_folds(data, self.folds[:1], lambda _, who: runs(best, who))[1][ALL])
+            likelihood = search.near(best.corner).with_data(data)
+            return estimates_of(spec, data, best, profile_intervals(likelihood, best, map, slack))
 
         def needed_runs(fold: int, people: Ints) -> list[Floats]:
-            if fold or not by_fold:
-                return runs(fold, people)
+            if lead and (lead.hopeless or not fold):
+                return [lead.probabilities[rows_of(data.offsets, people)]]
+            if fold:
+                return runs(in_fold(training[fold - 1]), people)
+            search, best = overall()
+            if not training:
+                return runs(best, people)
             # The verdict rests on the folds, so the fit to all answers gets no runs of its own.
             odds = search.near(best.corner).odds(best.point[None])[0]
             return [answer_probabilities(spec, best.values, np.pad(odds, ((0, 0), (1, 0))))[data.place]]
 
-        def estimates() -> pd.DataFrame:
-            if not has_people(data):
-                return estimates_of(spec, data, best, None)
-            slack = emulator_error(score_folds(data, self.folds[:1], runs)[1][ALL])
-            likelihood = search.near(best.corner).with_data(data)
-            return estimates_of(spec, data, best, profile_intervals(likelihood, best, map, slack))
-
-        scores = score_folds(data, self.folds, needed_runs)
-        return Refit(spec.name, spec.size, *scores, spec, best.values, estimates)
+        values = lead.values if lead else overall()[1].values
+        return Refit(
+            spec.name, spec.size, *score_folds(data, self.folds, needed_runs), spec, values, estimates
+        )

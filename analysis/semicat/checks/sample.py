@@ -12,14 +12,14 @@ from semicat.seeds import derive
 from semicat.trials import Trials
 
 
-def sample_people(data: Data, most_trials: int) -> Ints:
+def sample_people(data: Data, most_trials: int, fewest: int = FEWEST_PEOPLE) -> Ints:
     """People with about `most_trials` trials in all: the same share of each condition, chosen by name."""
     share = most_trials / len(data.counts)
     if share >= 1 or data.pooled.any():
         return np.arange(len(data.names))
     order = np.argsort([derive(DEAL, "sample", name) for name in data.names], kind="stable")
     groups = (order[data.condition[order] == condition] for condition in np.unique(data.condition))
-    return np.sort(np.concatenate([g[: max(FEWEST_PEOPLE, round(share * len(g)))] for g in groups]))
+    return np.sort(np.concatenate([g[: max(fewest, round(share * len(g)))] for g in groups]))
 
 
 def data_of(data: Data, people: Ints) -> Data:

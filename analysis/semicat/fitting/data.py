@@ -170,7 +170,7 @@ class Data:
 
     def per_person(self, values: Floats) -> Floats:
         """The sum of (rows, categories) values over each person's rows and the categories."""
-        return np.add.reduceat(values.sum(axis=1), self.offsets[:-1])
+        return np.add.reduceat(values.ravel(), self.offsets[:-1] * values.shape[1])
 
     def merged(self, counts: Floats) -> Floats:
         """`counts` summed over the people who saw one sequence, with the rows of `sequences`."""

@@ -18,7 +18,7 @@ from semicat.fitting.intervals import FEWEST_PEOPLE
 from semicat.fitting.likelihood import Likelihood
 from semicat.fitting.people import fit_people
 from semicat.fitting.profiles import emulator_error, profile_intervals
-from semicat.fitting.search import Estimate, Search
+from semicat.fitting.search import Estimate, Search, highest
 from semicat.fitting.sequential import score_sequentially
 from semicat.fitting.specs import Spec
 from semicat.fitting.surface import Exact, Map
@@ -46,7 +46,7 @@ class Fitter:
     def estimate(self, counts: Floats) -> Estimate:
         """The maximum-likelihood parameters for `counts`, which are shaped like `data.counts`."""
         searches = self._searches(self.data.anchored_by(counts))
-        return max((search.fit(counts) for search in searches), key=lambda estimate: estimate.loglik)
+        return highest(search.fit(counts) for search in searches)
 
     def fit(self, folds: Sequence[Fold], counts: Floats | None = None) -> ModelFit:
         """Everything about the model. `folds` come from `folds_of`, for the same answers."""
@@ -149,7 +149,13 @@ def has_people(data: Data) -> bool:
 
 def fit_baseline(name: str, data: Data, folds: Sequence[Fold], lapses: Lapses = USUAL_LAPSES) -> Fit:
     """`lapses` is the learners' range of lapse rates."""
-    regression = None if name == "chance" else Regression.named(name, data, lapses)
+    return score_baseline(
+        name, None if name == "chance" else Regression.named(name, data, lapses), data, folds
+    )
+
+
+def score_baseline(name: str, regression: Regression | None, data: Data, folds: Sequence[Fold]) -> Fit:
+    """Without a regression, it guesses."""
 
     @cache
     def curves(fold: int) -> Curves:

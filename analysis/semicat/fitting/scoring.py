@@ -10,6 +10,7 @@ Trials are taken a block at a time, so that every inner loop runs over trials an
 import numpy as np
 
 from semicat.arrays import Floats, Ints
+from semicat.models.base import SMALLEST
 from semicat.models.kernels.arithmetic import dot, exp, log
 from semicat.models.kernels.compiling import helper, kernel
 
@@ -50,6 +51,17 @@ def score_answers(
                 _differentiate(change, k, odds, q, p, response[i], spare[0], rows)
                 _accumulate(gradient[i], information[i], change, k, n, p, floor, spare, rows)
     return value, gradient, information
+
+
+@kernel
+def log_odds(out: Floats, beliefs: Floats) -> None:
+    """(rows, categories - 1) against the first category. A belief of 0 counts as the smallest float."""
+    contrasts, odds, flat = out.shape[1], out.reshape(-1), beliefs.reshape(-1)
+    for t in range(len(out) if contrasts == 1 else 0):  # with constant steps, this vectorises
+        odds[t] = log(max(flat[2 * t + 1], SMALLEST) / max(flat[2 * t], SMALLEST))
+    for t in range(len(out) if contrasts > 1 else 0):
+        for k in range(contrasts):
+            out[t, k] = log(max(beliefs[t, k + 1], SMALLEST) / max(beliefs[t, 0], SMALLEST))
 
 
 @helper

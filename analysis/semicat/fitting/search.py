@@ -20,6 +20,7 @@ SCANNED_SHARE = 0.02
 STARTS = 6
 APART = 0.3
 BOXES = 4
+FOLD_TOLERANCE = 0.05
 
 
 class Estimate(NamedTuple):
@@ -72,18 +73,30 @@ class Search:
         if not own:
             return self._climb(merged, self.spec.usual, tolerance)
         starts = self._starts(merged)[:climbs]
-        rough = _best(self._climb(merged, start, 1e-4 * merged.sum(), steps=6) for start in starts)
+        rough = self._roughly(merged, starts)
         if not self.spec.noisy:
             return self._climb(merged, rough.point, tolerance)
         # The emulator's best point may be an error of the emulator, so the best run is followed too.
         found = [self._follow(merged, starts[0], tolerance)]
         if np.abs(rough.point - found[0].point)[:own].max() > APART and rough.loglik > found[0].loglik:
             found.append(self._follow(merged, rough.point, tolerance))
-        return _best(found)
+        return highest(found)
 
     def fit_fold(self, counts: Floats) -> Estimate:
         """A fold's estimate serves only to predict, for which a few units of log-likelihood do not matter."""
-        return self.fit(counts, tolerance=0.05, climbs=2)
+        return self.fit(counts, FOLD_TOLERANCE, climbs=2)
+
+    def fit_from(self, start: Floats, counts: Floats) -> Estimate:
+        """As `fit_fold`, on the peak that `start` lies on."""
+        climb = self._follow if self.spec.noisy and self.likelihood.own else self._climb
+        return climb(self.data.merged(counts), start, FOLD_TOLERANCE)
+
+    def locate(self, counts: Floats, start: Floats | None = None) -> Estimate:
+        """Near the highest peak, or near that of `start`. It costs a particle filter no run."""
+        merged = self.data.merged(counts)
+        if start is None and self.likelihood.own:
+            start = self._roughly(merged, self._starts(merged)[:STARTS]).point
+        return self._climb(merged, self.spec.usual if start is None else start, 0.5)
 
     def near(self, corner: Floats | None) -> Likelihood:
         """The likelihood that an estimate with this `corner` maximises."""
@@ -102,6 +115,9 @@ class Search:
             lambda u: likelihood.pooled(u[0], merged), start[None], steps, tolerance, (low, high)
         )
         return Estimate(self.spec, point[0], float(score.value[0]), corner)
+
+    def _roughly(self, merged: Floats, starts: list[Floats]) -> Estimate:
+        return highest(self._climb(merged, start, 1e-4 * merged.sum(), steps=6) for start in starts)
 
     def _follow(self, merged: Floats, start: Floats, tolerance: float) -> Estimate:
         """Climb from box to box, until the estimate lies inside its box or at an end of the range."""
@@ -134,5 +150,5 @@ class Search:
         return starts
 
 
-def _best(estimates: Iterable[Estimate]) -> Estimate:
+def highest(estimates: Iterable[Estimate]) -> Estimate:
     return max(estimates, key=lambda estimate: estimate.loglik)

@@ -13,6 +13,7 @@ import scipy
 
 from semicat.arrays import Floats, Ints
 from semicat.fitting.data import Data, subset
+from semicat.fitting.scoring import log_odds
 from semicat.fitting.specs import Spec
 from semicat.seeds import derive
 
@@ -64,8 +65,11 @@ class Exact:
             own = points[:, first:stop] if points.ndim > 2 else points
             values = {axis.name: axis.value(own[..., j]) for j, axis in enumerate(self.spec.learner_axes)}
             seen, prior = subset(sequences, chosen[first:stop]), self.data.origins[origin].prior
-            log_p = self._learner(stream).log_predict(seen, values, prior)
-            np.subtract(log_p[..., 1:], log_p[..., :1], out=odds[:, bounds[first] : bounds[stop]])
+            own_odds = odds[:, bounds[first] : bounds[stop]]
+            for place, beliefs in enumerate(self._learner(stream).predict_each(seen, values, prior)):
+                log_odds(own_odds[place], beliefs)
+            if not values:  # one run stands for all points
+                own_odds[1:] = own_odds[:1]
         if self.spec.meter:
             self.spec.meter.ran(len(points) * int(bounds[-1]))
         return odds

@@ -138,6 +138,14 @@ class Learner:
         sequences use the same random numbers, so no result depends on what else is in the batch. A
         probability of zero comes out as the log of the smallest float, about -708.
         """
+        out = np.array([block.copy() for block in self.predict_each(sequences, points, prior)])
+        out = out.reshape(len(out), len(sequences.labels), sequences.categories)
+        return np.log(np.maximum(out, SMALLEST, out=out), out=out)
+
+    def predict_each(
+        self, sequences: Sequences, points: Mapping[str, ArrayLike], prior: PriorItems | None
+    ) -> Iterator[Floats]:
+        """The probabilities behind `log_predict`, a point at a time. Each overwrites the last."""
         values = self._values(sequences, prior)
         columns = {name: np.atleast_1d(column) for name, column in points.items()}
         declared = self._declared(sequences.dimensions, sequences.categories, prior is not None)
@@ -147,15 +155,14 @@ class Learner:
             raise InputError(f"The points of {', '.join(columns)} must be equally many.")
         each = len(sequences.offsets) - 1
         refuse(p for name in columns for p in self._invalid_points(declared[name], columns[name], each))
-        out = np.empty((counts.pop(), len(sequences.labels), sequences.categories))
+        out = np.empty((len(sequences.labels), sequences.categories))
         columns = {name: column.astype(float) for name, column in columns.items()}
         if sequences.tasks is not None:
             sequences, owners = sequences.by_task
             columns = {name: c[:, owners] if c.ndim > 1 else c for name, c in columns.items()}
-        for index, block in enumerate(out):
-            self._fill(block, sequences, values | {name: columns[name][index] for name in columns}, prior)
-            np.log(np.maximum(block, SMALLEST, out=block), out=block)
-        return out
+        for index in range(counts.pop()):
+            self._fill(out, sequences, values | {name: columns[name][index] for name in columns}, prior)
+            yield out
 
     def _fill(self, out: Floats, sequences: Sequences, values: Settings, prior: PriorItems | None) -> None:
         """Write (rows, categories) predictions."""
@@ -221,8 +228,9 @@ class Learner:
                 f"but need (points,) or (points, {sequences})."
             )
         # Valid values form a range, so the ends speak for all. They are NaN if any value is.
-        ends = np.array([column.min(), column.max()]) if column.dtype.kind == "f" and column.size else column
-        yield from dict.fromkeys(p for v in ends.ravel().tolist() for p in self._invalid(parameter, v))
+        many = column.dtype.kind == "f" and column.size > 2
+        ends = [float(column.min()), float(column.max())] if many else column.ravel().tolist()
+        yield from dict.fromkeys(p for v in ends for p in self._invalid(parameter, v))
 
     def _unknown(self, name: str, declared: Mapping[str, Parameter]) -> str:
         known = ", ".join(declared) or "none"

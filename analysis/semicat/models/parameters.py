@@ -21,7 +21,7 @@ def per_sequence(value: Any) -> Floats:
 
 def per_dimension(values: list[Any]) -> Floats:
     """(sequences or 1, len(values)) the same for parameters that are numbered by dimension."""
-    table = np.empty((max(map(np.size, values), default=1), len(values)))
+    table = np.empty((max((getattr(value, "size", 1) for value in values), default=1), len(values)))
     for d, value in enumerate(values):
         table[:, d] = value
     return table

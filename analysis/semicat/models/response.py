@@ -41,9 +41,11 @@ def respond(
         raise InputError(f"With {categories} categories, `biases` must be {categories - 1} finite numbers.")
     checked = ((DETERMINISM, determinism), (LAPSE, lapse))
     refuse(f"`{p.name}` {problem}" for p, value in checked if (problem := p.problem(value)))
-    scores = determinism * log_p + np.append(0.0, added)
+    # With the categories first in memory, NumPy's loops run over the many trials.
+    scores = np.multiply(determinism, log_p, order="F")
+    scores += np.append(0.0, added)
     best = scores.max(axis=-1, keepdims=True)
     if not np.isfinite(best).all():
         raise InputError("Each row of `log_p` must hold logarithms of probabilities, not all of them zero.")
     odds = np.exp(scores - best)
-    return (1 - lapse) * odds / odds.sum(axis=-1, keepdims=True) + lapse / categories
+    return np.ascontiguousarray((1 - lapse) * odds / odds.sum(axis=-1, keepdims=True) + lapse / categories)

@@ -72,7 +72,8 @@ class Recoverer:
         def study(which: tuple[int, Generator]) -> tuple:
             number, source = which
             name = source.spec.name
-            ranking = refit(source.study(data, derive(self.seed, name, number))[1])[1].ranking
+            _, counts, expected = source.study(data, derive(self.seed, name, number))
+            ranking = refit(counts, expected).ranking
             meter.ran(1)
             right = ranking.clear and ranking.base_model == name
             return len(data.names), name, number, ranking.base_model, ranking.clear, right
