@@ -1,13 +1,15 @@
 """The trial table, where read and simulated participants meet. Every later stage starts from it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from semicat.arrays import Floats, Ints
 
+Result = TypeVar("Result")
 EXCLUSION_COLUMNS = ["participant", "stage", "reason"]
 KEPT = "kept, not excluded"
 """The stage of people in a table of exclusions whom a setting saves from one."""
@@ -99,6 +101,13 @@ class Trials:
     @property
     def factors(self) -> tuple[str, ...]:
         return self.between + self.within
+
+    def once(self, function: Callable[..., Result], *settings: object) -> Result:
+        """`function(self, *settings)`, which must not depend on which answer a trial got.
+
+        Trials that are answered again and again in simulations keep the result.
+        """
+        return function(self, *settings)
 
     def stimuli(self) -> Floats:
         """(rows, dimensions), in the user's units."""

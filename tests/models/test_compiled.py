@@ -13,7 +13,7 @@ from scipy.special import poch
 
 from models.builders import WITH_KERNEL
 from semicat.models import Sequences
-from semicat.models.kernels import lanes
+from semicat.models.kernels import lanes, powers
 from semicat.models.kernels.arithmetic import exp, log
 from semicat.models.kernels.clusters import gamma_ratio
 
@@ -41,9 +41,9 @@ def test_the_arithmetic_matches_numpy_and_scipy():
 @pytest.mark.parametrize(
     ("ours", "theirs", "x"),
     [
-        (lanes.exp2, np.exp2, np.linspace(-125, 126, 4096)),
-        (lanes.log2, np.log2, np.geomspace(1e-37, 1e37, 4096)),
-        (lanes.log2_of_one_plus, lambda x: np.log1p(x) / np.log(2), np.geomspace(1e-30, 1e30, 4096)),
+        (powers.exp2, np.exp2, np.linspace(-125, 126, 4096)),
+        (powers.log2, np.log2, np.geomspace(1e-37, 1e37, 4096)),
+        (powers.log2_of_one_plus, lambda x: np.log1p(x) / np.log(2), np.geomspace(1e-30, 1e30, 4096)),
         (gamma_ratio, lambda a: poch(a, 0.5) ** 2, np.geomspace(1, 1e9, 4096)),
     ],
     ids=["exp2", "log2", "log2_of_one_plus", "gamma_ratio"],
@@ -55,6 +55,7 @@ def test_the_arithmetic_of_lanes_matches_numpy_and_scipy(ours, theirs, x):
             lanes.store(values, place, ours(lanes.load(values, place)))
         return values
 
+    assert_allclose(apply(x.copy()), theirs(x), rtol=1e-6 if ours is gamma_ratio else 1e-13)
     x = x.astype(np.float32)
     assert_allclose(apply(x.copy()), theirs(x.astype(float)), rtol=1e-6)
 

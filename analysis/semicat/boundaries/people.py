@@ -1,12 +1,13 @@
 """A boundary per person and cell, each with its status."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from semicat.arrays import Bools, Floats, Ints
-from semicat.boundaries.cells import Answers, cell_codes, cell_levels, shape_of
+from semicat.boundaries.cells import Answers, cell_codes, cell_levels, person_codes, shape_of
 from semicat.boundaries.firth import Curves, fit_curves
 from semicat.boundaries.shape import rises_and_falls
 from semicat.settings.boundaries import BoundarySettings
@@ -25,34 +26,40 @@ LAPSES = np.linspace(0, 0.3, 31)
 """The rates among which `lapse: fit` chooses."""
 
 
-def person_cells(trials: Trials, answers: Answers) -> Ints:
+def person_cells(trials: Trials) -> Ints:
     """(rows,) each trial's row in the table of boundaries, or -1."""
     within = cell_codes(trials.table, trials.within)
     return np.where(
-        within < 0, -1, answers.person * math.prod(shape_of(trials.table, trials.within)) + within
+        within < 0, -1, person_codes(trials) * math.prod(shape_of(trials.table, trials.within)) + within
     )
+
+
+def _cells(trials: Trials) -> tuple[dict[str, Any], Ints, int]:
+    """The table's first columns, each trial's row in it, and the number of rows per person."""
+    people = trials.people()[["participant", *trials.between]].head(0 if trials.aggregated else None)
+    each = math.prod(shape_of(trials.table, trials.within))
+    rows = np.arange(len(people) * each)
+    keys = {name: people[name].array.take(rows // each) for name in people}
+    cell = np.full(len(trials.table), -1) if trials.aggregated else person_cells(trials)
+    return keys | dict(cell_levels(trials.table, trials.within, rows % each)), cell, each
 
 
 def fit_people(
     trials: Trials, answers: Answers, settings: BoundarySettings, intervals: bool = True
 ) -> pd.DataFrame:
     """A row per participant and within cell, empty cells too, in the order of `trials.people()`."""
-    people = trials.people()[["participant", *trials.between]].head(0 if trials.aggregated else None)
-    each = math.prod(shape_of(trials.table, trials.within))
-    cells = len(people) * each
-    cell = np.full(len(answers.x), -1) if trials.aggregated else person_cells(trials, answers)
-    lapse = _best_lapses(answers, cell, len(people), each) if settings.lapse == "fit" else settings.lapse
+    keys, cell, each = trials.once(_cells)
+    cells = len(keys["participant"])
+    lapse = _best_lapses(answers, cell, cells // each, each) if settings.lapse == "fit" else settings.lapse
     firth = settings.method == "firth"
     fit = fit_curves(
         answers.x, answers.chose, answers.n, cell, cells, firth=firth, lapse=lapse, intervals=intervals
     )
     status = statuses(fit, settings.min_trials, rises_and_falls(answers, cell, cells))
     shown = np.where(status == "too_few", np.nan, 1.0)
-    rows = np.arange(cells)
     return pd.DataFrame(
         {
-            **{name: people[name].array.take(rows // each) for name in people},
-            **cell_levels(trials.table, trials.within, rows % each),
+            **keys,
             "n_trials": fit.n,
             "boundary": fit.boundary * shown,
             "slope": fit.slope * shown,
@@ -86,6 +93,8 @@ def _inside(boundary: Floats, low: Floats, high: Floats) -> Bools:
 
 def overlooking(table: pd.DataFrame, shape: bool, direction: bool) -> pd.Series:
     """The fits' statuses, were a faulty `shape` or `direction` no fault."""
+    if not (shape or direction):
+        return table["status"]
     slope, *places = table[["slope", "boundary", "stimulus_low", "stimulus_high"]].to_numpy().T
     status, inside = table["status"], _inside(*places)
     if shape:
@@ -98,7 +107,7 @@ def overlooking(table: pd.DataFrame, shape: bool, direction: bool) -> pd.Series:
 
 def against_majority(table: pd.DataFrame) -> Bools:
     """The fits that are `reversed`, or would be without the test of their shape."""
-    slope, status = table["slope"].to_numpy(), table["status"]
+    slope, status = table["slope"].to_numpy(), table["status"].to_numpy()
     against = slope * majority_direction(slope[status == "ok"]) < 0
     return np.asarray((status == "reversed") | ((status == "not_monotonic") & against))
 

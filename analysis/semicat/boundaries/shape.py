@@ -17,22 +17,21 @@ CRITICAL_G = 10.83
 """Of each of the two likelihood-ratio tests: p = .001, which leaves room for the search over cuts."""
 SMALLEST_GAP = 0.25
 """Between two stretches' shares. With many answers, a slight dip is reliable and harms no boundary."""
+_EDGES = np.array([(0, *cuts, MOST_BINS) for cuts in itertools.combinations(range(1, MOST_BINS), 2)])
 
 
 def rises_and_falls(answers: Answers, cell: Ints, cells: int) -> Bools:
     """(cells,) `cell` is each trial's, or -1."""
     n, chose = (np.pad(part.cumsum(axis=1), [(0, 0), (1, 0)]) for part in _bins(answers, cell, cells))
-    bent = np.zeros(cells, dtype=bool)
-    for cuts in itertools.combinations(range(1, MOST_BINS), 2):
-        sizes, hits = (np.diff(part[:, [0, *cuts, MOST_BINS]]) for part in (n, chose))
-        gaps = np.diff(hits / np.where(sizes > 0, sizes, np.nan))
-        suspects = np.flatnonzero((gaps.prod(axis=1) < 0) & (np.abs(gaps) >= SMALLEST_GAP).all(axis=1))
-        if len(suspects):
-            sizes, hits = sizes[suspects], hits[suspects]
-            apart = _log_likelihood(hits, sizes)
-            joined = _log_likelihood(hits[:, 1:] + hits[:, :-1], sizes[:, 1:] + sizes[:, :-1])
-            bent[suspects] |= (2 * (apart[:, 1:] + apart[:, :-1] - joined) > CRITICAL_G).all(axis=1)
-    return bent
+    sizes, hits = (np.diff(part[:, _EDGES]) for part in (n, chose))
+    gaps = np.diff(hits / np.where(sizes > 0, sizes, np.nan))
+    first, second = gaps[..., 0], gaps[..., 1]
+    suspects = np.nonzero((first * second < 0) & (np.minimum(abs(first), abs(second)) >= SMALLEST_GAP))
+    sizes, hits = sizes[suspects], hits[suspects]
+    apart = _log_likelihood(hits, sizes)
+    joined = _log_likelihood(hits[:, 1:] + hits[:, :-1], sizes[:, 1:] + sizes[:, :-1])
+    plain = (2 * (apart[:, 1:] + apart[:, :-1] - joined) > CRITICAL_G).all(axis=1)
+    return np.isin(np.arange(cells), suspects[0][plain])
 
 
 def _log_likelihood(hits: Floats, n: Floats) -> Floats:

@@ -32,7 +32,7 @@ def response_times(trials: Trials, answers: Answers, boundaries: pd.DataFrame) -
     nothing = ResponseTimes(pd.DataFrame(columns=[*trials.between, *COLUMNS]), np.empty(0), 0)
     if "rt" not in trials.table or boundaries.empty:
         return nothing
-    cell = person_cells(trials, answers)
+    cell = person_cells(trials)
     boundary = boundaries["boundary"].where(boundaries["status"] == "ok").to_numpy()
     timed = pd.DataFrame({"distance": np.abs(answers.x - boundary[cell]), "rt": trials.table["rt"]})
     fitted = (cell >= 0) & (answers.n > 0)

@@ -1,13 +1,15 @@
 """Simulated answers, in a trial table that the analyses take as they take a real one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
 from semicat.arrays import Floats, Ints
 from semicat.fitting.data import Data
-from semicat.trials import Trials, count_column
+from semicat.trials import Result, Trials, count_column
 
 
 def draw_answers(data: Data, probabilities: Floats, random: np.random.Generator) -> Floats:
@@ -32,12 +34,19 @@ class Rerun(Trials):
     """Trials that are answered again and again. What stays the same is read from the table only once."""
 
     known: dict = field(default_factory=dict, repr=False)
+    kept: dict = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, trials: Trials) -> "Rerun":
         names = ("stimuli", "labels", "counts", "offsets", "people", "headcounts")
         known = {name: getattr(trials, name)() for name in names}
         return cls(**{f.name: getattr(trials, f.name) for f in fields(Trials)}, known=known)
+
+    def once(self, function: Callable[..., Result], *settings: object) -> Result:
+        key = (function, *map(id, settings))
+        if key not in self.kept:  # while the settings are kept too, nothing else can have their ids
+            self.kept[key] = function(self, *settings), settings
+        return cast(Result, self.kept[key][0])
 
     def answered(self, counts: Floats) -> "Rerun":
         """With simulated answers in place of the scored ones."""

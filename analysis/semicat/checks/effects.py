@@ -39,9 +39,9 @@ def simulable(dataset: Dataset) -> Dataset:
     )
 
 
-def effects_of(trials: Trials, dataset: Dataset) -> Study:
+def effects_of(trials: Trials, dataset: Dataset, rough: bool = False) -> Study:
     boundaries = fit_boundaries(trials, dataset.boundaries, fast=True)
-    statistics = analyse(trials, boundaries, dataset, fast=True)
+    statistics = analyse(trials, boundaries, dataset, fast=True, rough=rough)
     if (outcomes := statistics.outcomes) is None:
         curves = pooled_fits(trials, dataset.boundaries)
         names, means = cell_names(curves, trials.factors), curves["boundary"].where(curves["status"] == "ok")

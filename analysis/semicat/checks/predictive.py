@@ -54,7 +54,7 @@ def simulate_studies(
 
     def study(random: np.random.Generator) -> Study:
         chosen = data.per_row(random.integers(len(cast), size=len(data.names)))
-        return effects_of(rerun.answered(draw_answers(data, cast[chosen, rows], random)), dataset)
+        return effects_of(rerun.answered(draw_answers(data, cast[chosen, rows], random)), dataset, rough=True)
 
     return [study(generator(seed, "study", number)) for number in range(count)]
 

@@ -114,7 +114,7 @@ def run_recovery(
         key = (source.spec.name, number)
         truth, counts, expected = source.study(data, derive(seed, "recovery", *key))
         study = refit(counts, expected)
-        measured = unlabeled_effect(rerun.answered(counts), dataset) if rerun else None
+        measured = unlabeled_effect(rerun.answered(counts), dataset, rough=True) if rerun else None
         found = _estimates(study.fits[_recovered_by(source.spec, specs)], truth) if parameters else ()
         learning = measured.answer if measured and measured.basis else study.verdict.unlabeled
         outcome = (study.ranking.base_model, study.ranking.clear, learning)

@@ -12,6 +12,7 @@ from semicat.boundaries.people import STATUSES, against_majority, overlooking, u
 from semicat.boundaries.result import Boundaries, fit_boundaries
 from semicat.errors import InputError
 from semicat.job import Job
+from semicat.settings.boundaries import BoundarySettings
 from semicat.settings.dataset import Dataset
 from semicat.settings.statistics import FITTED, Contrast, MixedSettings, StatisticsSettings
 from semicat.stats import counts, factorial
@@ -94,16 +95,21 @@ class Statistics:
 
 
 def analyse(
-    trials: Trials, boundaries: Boundaries | None, dataset: Dataset, *, fast: bool = False
+    trials: Trials,
+    boundaries: Boundaries | None,
+    dataset: Dataset,
+    *,
+    fast: bool = False,
+    rough: bool = False,
 ) -> Statistics:
     """The ANOVA, the t-tests and the other tests that `dataset` asks for. Fits `boundaries` if they are None.
 
     `fast` gives only the ANOVA on boundaries, the t-tests without Bayes factors and the G-tests, for use on
     many simulated studies. Where exclusions leave too few people, a test has no row or NaN; only a fault of
-    the design or the settings raises `InputError`.
+    the design or the settings raises `InputError`. `rough` is that of `fit_mixed`.
     """
     boundaries = boundaries or fit_boundaries(trials, dataset.boundaries, fast=fast)
-    study = _Study(trials, boundaries, dataset)
+    study = _Study(trials, boundaries, dataset, rough)
     result = study.tests(fast)
     if fast:
         return result
@@ -128,12 +134,12 @@ def analyse(
     return replace(result, unlabeled=unlabeled, exclusions=_exclusions(left, result.exclusions))
 
 
-def unlabeled_effect(trials: Trials, dataset: Dataset) -> Unlabeled:
+def unlabeled_effect(trials: Trials, dataset: Dataset, rough: bool = False) -> Unlabeled:
     """`analyse(...).unlabeled` without the rest. "Not tested" for a dataset that has no statistics."""
     if not dataset.has_boundary:
         return Unlabeled()
     try:
-        study = _Study(trials, fit_boundaries(trials, dataset.boundaries, fast=True), dataset)
+        study = _Study(trials, fit_boundaries(trials, dataset.boundaries, fast=True), dataset, rough)
         return study.unlabeled(study.tests(fast=True))
     except InputError:
         return Unlabeled()
@@ -144,18 +150,28 @@ def _exclusions(rows: list[tuple[str, str, str]], earlier: pd.DataFrame | None =
     return table if earlier is None else pd.concat([earlier, table], ignore_index=True)
 
 
+def _layout(
+    trials: Trials, dataset: Dataset, fitting: BoundarySettings
+) -> tuple[Design, Design, bool, list[Contrast]]:
+    """The design, that with all groups that tests compare, whether those share stimuli, and the contrasts."""
+    answers, settings = Answers.of(trials, fitting), dataset.statistics
+    design = checked_design(trials, answers, dataset)
+    compared = replace(design, between=_told_apart(design, trials, settings.contrasts))
+    shared = share_stimuli(answers, compared.trial_cells(trials, answers.person))
+    follow = settings.design_contrasts and answers.n.any()
+    return design, compared, shared, [*settings.contrasts, *(design_contrasts(design) if follow else ())]
+
+
 class _Study:
-    def __init__(self, trials: Trials, boundaries: Boundaries, dataset: Dataset) -> None:
+    def __init__(self, trials: Trials, boundaries: Boundaries, dataset: Dataset, rough: bool) -> None:
+        self.rough = rough
         self.trials, self.boundaries, self.settings = trials, boundaries, dataset.statistics
         self.answers, self.numbered = Answers.of(trials, boundaries.settings), dataset.numbers_its_trials
-        self.design = design = checked_design(trials, self.answers, dataset)
-        self.gtests = counts.g_tests(trials, self.settings.stimuli, design, boundaries.settings)
-        self.everywhere = np.ones(len(design.cells), dtype=bool)
-        follow = self.settings.design_contrasts and self.answers.n.any()
-        self.contrasts = [*self.settings.contrasts, *(design_contrasts(design) if follow else ())]
-
-        self.compared = replace(design, between=_told_apart(design, trials, self.settings.contrasts))
-        self.shared = share_stimuli(self.answers, self.compared.trial_cells(trials, self.answers.person))
+        self.design, self.compared, self.shared, self.contrasts = trials.once(
+            _layout, dataset, boundaries.settings
+        )
+        self.gtests = counts.g_tests(trials, self.settings.stimuli, self.design, boundaries.settings)
+        self.everywhere = np.ones(len(self.design.cells), dtype=bool)
         automatic = "two_step" if self.shared else "mixed"
         self.procedure = automatic if self.settings.procedure == "auto" else self.settings.procedure
 
@@ -188,7 +204,7 @@ class _Study:
     def source(self, fitted: Outcomes) -> Source:
         if self.procedure == "two_step":
             return lambda _: fitted
-        return Adjustment(fitted, *self.one_way, self.compared, self.model)
+        return Adjustment(fitted, *self.one_way, self.compared, self.model, self.rough)
 
     def run_contrasts(self, source: Source) -> list[Tested]:
         return [

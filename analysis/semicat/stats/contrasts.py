@@ -10,7 +10,7 @@ import pandas as pd
 
 from semicat.arrays import Bools, Floats
 from semicat.settings.statistics import FITTED, Contrast, Taught
-from semicat.stats.design import Design, matching
+from semicat.stats.design import Design
 from semicat.stats.outcomes import Outcomes
 from semicat.stats.taught import taught_means
 from semicat.stats.ttests import NamedTest, one_sample, paired, welch_contrast
@@ -86,10 +86,10 @@ def run_contrast(
     for combination in itertools.product(*choices):
         levels = dict(zip(contrast.by, combination, strict=True))
         wanted = {**contrast.where, **weights, **{name: [level] for name, level in levels.items()}}
-        asked = matching(design.people, wanted)
+        asked, cells = design.matching(wanted)
         if levels and not asked.any():
             continue
-        cells = matching(table, wanted)
+        cells = cells if fitted else np.ones(1, dtype=bool)
         outcomes = source(cells) if fitted and not contrast.complete else everywhere
         values = outcomes.values(contrast.measure)
         valued = np.isfinite(values[:, cells]).all(axis=1)
@@ -139,7 +139,7 @@ def _groups(design: Design, weights: Weights) -> Iterator[tuple[Bools, float]]:
     """The members and the weight of each combination of levels. Everybody is one group if there are none."""
     for combination in itertools.product(*(own.items() for own in weights.values())):
         levels = {name: [level] for name, (level, _) in zip(weights, combination, strict=True)}
-        yield matching(design.people, levels), math.prod(weight for _, weight in combination)
+        yield design.matching(levels)[0], math.prod(weight for _, weight in combination)
 
 
 def _test_values(contrast: Contrast, design: Design, trials: Trials) -> Floats:

@@ -61,12 +61,12 @@ class Design:
         within = tuple(name for name in trials.within if shape_of(cells, [name])[0] > 1)
         return cls(people, cells, kept_people, kept_cells, between, within)
 
-    @property
+    @cached_property
     def group(self) -> Ints:
         """(people,) each person's cell of the between factors."""
         return cell_codes(self.people, self.between)
 
-    @property
+    @cached_property
     def groups(self) -> int:
         return math.prod(shape_of(self.people, self.between))
 
@@ -78,7 +78,24 @@ class Design:
         )
 
     def levels_of(self, factor: str) -> list[str]:
-        return (self.cells if factor in self.cells else self.people)[factor].array.categories.tolist()
+        return list(self._coded[factor][0])
+
+    def matching(self, levels: Mapping[str, Collection[str]]) -> tuple[Bools, Bools]:
+        """The people and the cells that have one of the wanted `levels` of each factor."""
+        found = np.ones(len(self.people), dtype=bool), np.ones(len(self.cells), dtype=bool)
+        for name in levels.keys() & self._coded.keys():
+            own, codes, within = self._coded[name]
+            found[within][:] &= np.array([level in levels[name] for level in own])[codes]
+        return found
+
+    @cached_property
+    def _coded(self) -> dict[str, tuple[list[str], Ints, int]]:
+        """Each factor's levels and codes, and 1 if it is a within factor."""
+        return {
+            name: (column.array.categories.tolist(), column.array.codes, within)
+            for within, part in enumerate((self.people, self.cells))
+            for name, column in part.select_dtypes("category").items()
+        }
 
     def wide(self, column: pd.Series) -> np.ndarray:
         """(people, cells) from a column of the table of boundaries."""

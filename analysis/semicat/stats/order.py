@@ -42,7 +42,7 @@ def is_sorted(trials: Trials, answers: Answers) -> bool:
     cannot be told from that of the stimulus.
     """
     used = answers.n > 0
-    cell = person_cells(trials, answers)[used]
+    cell = person_cells(trials)[used]
     inside = (cell[1:] == cell[:-1]) & (cell[1:] >= 0)
     place = cell[1:][inside]
     for values in (answers.x[used], answers.chose[used]):

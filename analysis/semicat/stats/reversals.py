@@ -18,7 +18,7 @@ def mirrored(trials: Trials, answers: Answers, fits: Bools) -> tuple[Trials, Ans
     """
     if not fits.any():
         return trials, answers
-    swapped = np.append(fits, False)[person_cells(trials, answers)]
+    swapped = np.append(fits, False)[person_cells(trials)]
     response = trials.table["response"]
     codes = response.cat.codes.to_numpy()
     codes = np.where(swapped & (codes >= 0), 1 - codes, codes)

@@ -32,7 +32,7 @@ def fit_sheet(
     shown = np.flatnonzero(table["n_trials"].to_numpy().reshape(-1, each).any(axis=0)).tolist()
     shades = LinearSegmentedColormap.from_list("cells", ["#8c8c8c", "#8e44ad", "#000000"])
     colours = [to_hex(shades(place)) for place in np.linspace(1, 0, len(shown))[::-1]]
-    cell = np.where(answers.n > 0, person_cells(trials, answers), -1)
+    cell = np.where(answers.n > 0, person_cells(trials), -1)
     low, high = table["stimulus_low"].min(), table["stimulus_high"].max()
     columns = min(columns, len(people))
     rows = -(-len(people) // columns)

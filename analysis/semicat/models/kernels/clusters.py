@@ -12,7 +12,8 @@ import math
 from semicat.arrays import Floats
 from semicat.models.kernels.batch import own
 from semicat.models.kernels.compiling import helper, inlined
-from semicat.models.kernels.lanes import WIDTH, Lanes, Singles, filled, load, log2, log2_of_one_plus, store
+from semicat.models.kernels.lanes import WIDTH, Lanes, Singles, filled, load, store
+from semicat.models.kernels.powers import log2, log2_of_one_plus
 from semicat.models.priors import Placed
 
 N, LOG_HEIGHT = 0, WIDTH

@@ -12,7 +12,7 @@ import numpy as np
 from semicat.arrays import Floats, Ints
 from semicat.models.kernels.clusters import LOG_HEIGHT, N, absorb, count_label, fade, row_of_labels
 from semicat.models.kernels.compiling import allocating, helper, inlined
-from semicat.models.kernels.lanes import WIDTH, Singles, filled, larger, largest, load, store, where
+from semicat.models.kernels.lanes import WIDTH, Singles, filled, larger, largest, load, store, where, zeros
 
 TIE = 1e-5
 """Numbers whose ratio is this close to 1 count as equal, so that rounding never picks a cluster."""
@@ -44,28 +44,21 @@ class Particles(NamedTuple):
 
 
 @allocating
-def _singles(size: int) -> Singles:
-    """Zeros whose lanes do not straddle the processor's cache lines."""
-    spacious = np.zeros(size + WIDTH, np.float32)
-    return spacious[-(np.int64(spacious.ctypes.data) // 4) % WIDTH :][:size]
-
-
-@allocating
 def new_particles(number: int, room: int, stride: int, priors: int) -> Particles:
     blocks = -(-number // WIDTH)
     return Particles(
         number,
         room,
         stride,
-        _singles(blocks * (room + 1) * stride),
-        _singles((priors + 1) * stride),
+        zeros(blocks * (room + 1) * stride, np.float32),
+        zeros((priors + 1) * stride, np.float32),
         np.zeros(blocks, np.int64),
-        _singles(blocks * WIDTH),
-        _singles(blocks * WIDTH),
-        _singles(blocks * WIDTH),
-        _singles(blocks * (room + 1) * WIDTH),
-        _singles(blocks * WIDTH),
-        _singles(blocks * stride),
+        zeros(blocks * WIDTH, np.float32),
+        zeros(blocks * WIDTH, np.float32),
+        zeros(blocks * WIDTH, np.float32),
+        zeros(blocks * (room + 1) * WIDTH, np.float32),
+        zeros(blocks * WIDTH, np.float32),
+        zeros(blocks * stride, np.float32),
         np.zeros((4, blocks * WIDTH)),
     )
 

@@ -21,12 +21,10 @@ from semicat.models.kernels.compiling import inlined, kernel, use_widest_vectors
 from semicat.models.kernels.lanes import (
     WIDTH,
     Singles,
-    exp2,
     filled,
     larger,
     largest,
     load,
-    log2,
     smaller,
     store,
     total,
@@ -41,6 +39,7 @@ from semicat.models.kernels.particles import (
     restart,
     score_place,
 )
+from semicat.models.kernels.powers import exp2, log2
 from semicat.models.kernels.resampling import (
     all_children_fit,
     choose_best,

@@ -35,6 +35,7 @@ class Adjustment:
     design: Design
     """Its groups get means of their own, and may be finer than the ANOVA's."""
     settings: MixedSettings
+    rough: bool = False
 
     def __call__(self, cells: Bools) -> Outcomes:
         status = np.where(np.isin(self.fitted.status, UNFIT), self.fitted.status, "ok")
@@ -45,7 +46,7 @@ class Adjustment:
             return empty
         sample = Sample.of(self.trials, self.answers, self.design, usable)
         try:
-            fit = fit_mixed(sample, self.settings.lapse, self.settings.history)
+            fit = fit_mixed(sample, self.settings.lapse, self.settings.history, self.rough)
         except NoFitError as cause:
             return replace(empty, problem=str(cause))
         sizes = np.bincount(sample.group, fit.attentive)[sample.group, None]

@@ -18,15 +18,17 @@ Terms = Callable[[Floats, Floats], tuple[Floats, Floats]]
 ROWS, COLUMNS = np.triu_indices(CURVE)
 WIDENINGS = np.array([np.outer(v, v) for v in np.eye(CURVE)[ROWS] + np.eye(CURVE)[COLUMNS]])
 """Six ways to change a cell's covariance, all of which keep it positive."""
-MEAN_STEP, VARIANCE_STEP = 1e-5, 1e-7
+STEPS, ROUGH_STEPS = (1e-5, 1e-7), (1e-3, 1e-4)
+"""Of a mean and of a variance, in double and in single precision."""
 
 
-def curvature(terms: Terms, means: Floats, covariances: Floats, cells: int) -> Floats:
+def curvature(terms: Terms, means: Floats, covariances: Floats, cells: int, rough: bool) -> Floats:
     """(people, size, size) the information, with minus the total derivative of the score for the curves.
 
     A cell's terms depend on its own curve alone, so nine finite differences serve all cells.
     """
     people, curves = len(means), CURVE * cells
+    mean_step, variance_step = ROUGH_STEPS if rough else STEPS
     rows, columns = ((CURVE * np.arange(cells)[:, None] + index).ravel() for index in (ROWS, COLUMNS))
     score, information = terms(means, covariances)
 
@@ -43,9 +45,9 @@ def curvature(terms: Terms, means: Floats, covariances: Floats, cells: int) -> F
         whole = np.einsum("pcij,cd->pcidj", blocks, np.eye(cells))
         return np.asarray(whole.reshape(people, cells * blocks.shape[2], -1))
 
-    by_mean = np.stack([change(MEAN_STEP * v, 0 * WIDENINGS[0]) for v in np.eye(CURVE)], axis=3) / MEAN_STEP
-    by_width = np.stack([change(np.zeros(CURVE), VARIANCE_STEP * w) for w in WIDENINGS], axis=3)
-    by_width = by_width @ np.linalg.inv(VARIANCE_STEP * WIDENINGS[:, ROWS, COLUMNS].T)
+    by_mean = np.stack([change(mean_step * v, 0 * WIDENINGS[0]) for v in np.eye(CURVE)], axis=3) / mean_step
+    by_width = np.stack([change(np.zeros(CURVE), variance_step * w) for w in WIDENINGS], axis=3)
+    by_width = by_width @ np.linalg.inv(variance_step * WIDENINGS[:, ROWS, COLUMNS].T)
 
     # More information, dI, changes a covariance S by -S dI S.
     first, second = covariances[:, rows], covariances[:, columns]

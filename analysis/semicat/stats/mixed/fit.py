@@ -15,13 +15,13 @@ from scipy.special import betaln
 
 from semicat.arrays import Bools, Floats, Ints
 from semicat.stats.mixed.curvature import curvature
-from semicat.stats.mixed.likelihood import BOUNDARY, CURVE, expected_terms
+from semicat.stats.mixed.likelihood import BOUNDARY, CURVE, expected_terms, packed
 from semicat.stats.mixed.sample import NoFitError, Sample
 from semicat.stats.mixed.structure import RANDOM, VARIANCE_SCALES, Structure
 
 MOST_CELLS, MOST_PARAMETERS, MOST_ENTRIES = 48, 2000, 8_000_000
 MOST_STEPS = 200
-TOLERANCE = 0.005
+TOLERANCE, ROUGH_TOLERANCE = 0.005, 0.03
 """A fit has converged when no step is larger than this many standard errors."""
 CREEP, MOST_MOMENTUM = 0.5, 0.9
 """Once no step is larger than `CREEP` standard errors, each repeats up to this share of the last."""
@@ -66,8 +66,11 @@ class Equations(NamedTuple):
     """Of the information on the population's vector, with the priors."""
 
 
-def fit_mixed(sample: Sample, lapse: bool = True, history: bool = True) -> Fit:
-    """The fit with the fullest random structure that converges."""
+def fit_mixed(sample: Sample, lapse: bool = True, history: bool = True, rough: bool = False) -> Fit:
+    """The fit with the fullest random structure that converges.
+
+    A `rough` one works in single precision and stops sooner. It is for studies that are one draw among many.
+    """
     size, people = Structure(sample.cells).size, len(sample.people)
     if sample.cells > MOST_CELLS:
         raise NoFitError(f"it takes at most {MOST_CELLS} within cells")
@@ -78,7 +81,7 @@ def fit_mixed(sample: Sample, lapse: bool = True, history: bool = True) -> Fit:
     tried = set()
     for random in RANDOM:
         structure = Structure(sample.cells, random, lapse, history)
-        if structure.free.tobytes() not in tried and (fit := _Fitting(sample, structure).run()):
+        if structure.free.tobytes() not in tried and (fit := _Fitting(sample, structure, rough).run()):
             if not fit.attentive.any():
                 raise NoFitError("nobody's answers follow the stimulus")
             return fit
@@ -87,8 +90,9 @@ def fit_mixed(sample: Sample, lapse: bool = True, history: bool = True) -> Fit:
 
 
 class _Fitting:
-    def __init__(self, sample: Sample, structure: Structure) -> None:
-        self.sample, self.structure = sample, structure
+    def __init__(self, sample: Sample, structure: Structure, rough: bool) -> None:
+        self.sample, self.structure, self.rough = sample, structure, rough
+        self.rows = packed(sample.rows, np.float32 if rough else np.float64)
         people, size = len(sample.people), structure.size
         self.design = structure.covariate_design(sample.covariates)
         self.own, self.slopes = sample.groups * size, self.design.shape[2]
@@ -115,7 +119,7 @@ class _Fitting:
             except (np.linalg.LinAlgError, ValueError):
                 return None
             sorted_out = step >= SORTING_STEPS[0] and (attentive == self.attentive).all()
-            if sorted_out and np.abs(moves).max() < TOLERANCE:
+            if sorted_out and np.abs(moves).max() < (ROUGH_TOLERANCE if self.rough else TOLERANCE):
                 found = self.estimates, self.variances, self.item_variance, self.attentive
                 return Fit(self.sample, self.structure, *found, equations, self.response())
             swings = last is not None and moves @ last < 0 and step > SORTING_STEPS[0]
@@ -176,7 +180,7 @@ class _Fitting:
             means[:, BOUNDARY] += self.estimates[-items:][sample.item]
         blocks = covariances.ravel()[self.pairs[:, :CURVE, :CURVE]]
         roots: np.ndarray = np.linalg.cholesky(blocks + 1e-10 * np.eye(CURVE))
-        likelihood, score, information = expected_terms(sample.rows, sample.offsets, means, roots)
+        likelihood, score, information = expected_terms(self.rows, sample.offsets, means, roots)
 
         def total(index: np.ndarray, values: Floats, *shape: int) -> Floats:
             if not all(shape):
@@ -256,7 +260,7 @@ class _Fitting:
 
     def response(self) -> Floats:
         at = self.posterior, self.covariances
-        true = curvature(lambda *moved: self.terms(*moved)[1:3], *at, self.sample.cells)
+        true = curvature(lambda *moved: self.terms(*moved)[1:3], *at, self.sample.cells, self.rough)
         return self.assemble(self.shrink(true), true, *self.terms(*at)[3][1:])[2]
 
     def move_variances(self, weights: Floats, scores: Floats, pace: float) -> Floats:

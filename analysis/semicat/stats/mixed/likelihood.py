@@ -13,68 +13,116 @@ import math
 import numpy as np
 
 from semicat.arrays import Floats, Ints
-from semicat.models.kernels.arithmetic import add_up, dot, exp, log
-from semicat.models.kernels.compiling import kernel, use_widest_vectors
+from semicat.models.kernels.compiling import inlined, kernel, use_widest_vectors
+from semicat.models.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    larger,
+    load,
+    numbered,
+    root,
+    smaller,
+    store,
+    total,
+    zeros,
+)
+from semicat.models.kernels.powers import exp2, log2
 
 BOUNDARY, LOG_SLOPE, LAPSE, PULL, REPEAT, LEAN, STICK = range(7)
 CURVE, TERMS = 3, 7
 """The first `CURVE` of the `TERMS` parameters differ between people and cells."""
+POINTS = 2 * CURVE
+RESIDUAL, PAIRS = TERMS, TERMS * (TERMS + 3) // 2
+FURTHEST = 40.0
+"""No log odds count as further from 0."""
+
+
+def packed(rows: Floats, kind: type) -> np.ndarray:
+    """`Sample.rows` as the kernel takes them. `kind` is the precision in which it will work."""
+    return np.pad(rows, ((0, 0), (0, WIDTH))).astype(kind)
+
+
+@inlined
+def _odds_against(drive: Lanes) -> Lanes:
+    return exp2(larger(smaller(drive, FURTHEST), -FURTHEST) * (-1 / math.log(2)))
+
+
+@inlined
+def _differentiate(
+    work: np.ndarray, rows: np.ndarray, t: int, stop: int, mean: Floats, points: Floats
+) -> Lanes:
+    """For some trials from `t`, store each point's derivatives of p and the residual, all over sqrt(p q).
+
+    Returns the sum over the points of the log-likelihood, to base 2.
+    """
+    x, chose, follows = load(rows[0], t), load(rows[1], t), load(rows[2], t)
+    last_x, last_answer, real = load(rows[3], t), load(rows[4], t), numbered() < stop - t
+    guess, chances = 1 / (1 + _odds_against(mean[LEAN] + mean[STICK] * last_answer)), 1 + 0 * x
+    for point in range(POINTS):
+        boundary, slope, lapse = points[point, BOUNDARY], points[point, LOG_SLOPE], points[point, LAPSE]
+        before = slope * follows * (last_x - boundary)
+        seen = slope * (x - boundary) + mean[PULL] * before
+        odds = _odds_against(seen + mean[REPEAT] * last_answer)
+        pure = 1 / (1 + odds)
+        p, q = lapse * guess + (1 - lapse) * pure, lapse * (1 - guess) + (1 - lapse) * pure * odds
+        weight = real / root(p * q)
+        rate, lean = weight * (1 - lapse) * pure * (pure * odds), weight * lapse * guess * (1 - guess)
+        at = point * (TERMS + 1) * WIDTH
+        store(work, at + BOUNDARY * WIDTH, rate * -slope * (1 + mean[PULL] * follows))
+        store(work, at + LOG_SLOPE * WIDTH, rate * seen)
+        store(work, at + LAPSE * WIDTH, weight * (lapse * (1 - lapse)) * (guess - pure))
+        store(work, at + PULL * WIDTH, rate * before)
+        store(work, at + REPEAT * WIDTH, rate * last_answer)
+        store(work, at + LEAN * WIDTH, lean)
+        store(work, at + STICK * WIDTH, lean * last_answer)
+        store(work, at + RESIDUAL * WIDTH, weight * (chose * q - (1 - chose) * p))
+        chances *= chose * p + (1 - chose) * q
+    return real * log2(larger(chances, 1e-37))
+
+
+@inlined
+def _add_products(sums: np.ndarray, work: np.ndarray) -> None:
+    """Of each term with itself and with the later ones, of which the residual is the last."""
+    pair = 0
+    for j in range(TERMS):
+        for k in range(j, TERMS + 1):
+            products = load(sums, pair * WIDTH)
+            for at in range(0, POINTS * (TERMS + 1) * WIDTH, (TERMS + 1) * WIDTH):
+                products += load(work, at + j * WIDTH) * load(work, at + k * WIDTH)
+            store(sums, pair * WIDTH, products)
+            pair += 1
 
 
 @kernel
 def expected_terms(
-    rows: Floats, offsets: Ints, means: Floats, roots: Floats
+    rows: np.ndarray, offsets: Ints, means: Floats, roots: Floats
 ) -> tuple[Floats, Floats, Floats]:
     """The log-likelihood (runs,), score (runs, 7) and information (runs, 7, 7) of each run of trials.
 
-    `rows` (5, trials) holds the stimulus, the answer, whether a trial came before, that trial's stimulus,
-    and its answer as -1, 0 or 1. `roots` (runs, 3, 3) are square roots of the posterior covariances.
+    `rows` are `packed`. `roots` (runs, 3, 3) are square roots of the posterior covariances.
     """
     use_widest_vectors()
-    runs, points = len(means), 2 * CURVE
+    runs, points = len(means), np.empty((POINTS, CURVE))
     likelihood, score, information = np.zeros(runs), np.zeros((runs, TERMS)), np.zeros((runs, TERMS, TERMS))
-    longest = np.diff(offsets).max()
-    work, guess, chances = np.empty((TERMS + 1, points * longest)), np.empty(longest), np.empty(longest)
+    work, sums = zeros(POINTS * (TERMS + 1) * WIDTH, rows.dtype), zeros(PAIRS * WIDTH, rows.dtype)
     for run in range(runs):
-        first, stop = offsets[run], offsets[run + 1]
-        size = stop - first
-        x, chose, follows = rows[0][first:stop], rows[1][first:stop], rows[2][first:stop]
-        last_x, last_answer = rows[3][first:stop], rows[4][first:stop]
-        pull, repeat = means[run, PULL], means[run, REPEAT]
-        for t in range(size):
-            guess[t] = 1 / (1 + exp(-means[run, LEAN] - means[run, STICK] * last_answer[t]))
-            chances[t] = 1.0
-        for point in range(points):
-            axis, reach, at = point // 2, math.sqrt(CURVE) * (1 - 2 * (point % 2)), point * size
-            boundary = means[run, BOUNDARY] + reach * roots[run, BOUNDARY, axis]
-            slope = math.exp(means[run, LOG_SLOPE] + reach * roots[run, LOG_SLOPE, axis])
-            lapse = 1 / (1 + math.exp(-means[run, LAPSE] - reach * roots[run, LAPSE, axis]))
-            by_boundary, by_slope, by_lapse, by_pull = work[0][at:], work[1][at:], work[2][at:], work[3][at:]
-            by_repeat, by_lean, by_stick, residual = work[4][at:], work[5][at:], work[6][at:], work[7][at:]
-            for t in range(size):
-                before = slope * follows[t] * (last_x[t] - boundary)
-                seen = slope * (x[t] - boundary) + pull * before
-                odds = exp(min(-seen - repeat * last_answer[t], 300.0))
-                pure = 1 / (1 + odds)
-                p = lapse * guess[t] + (1 - lapse) * pure
-                q = lapse * (1 - guess[t]) + (1 - lapse) * pure * odds
-                weight = 1 / math.sqrt(p * q)
-                rate = weight * (1 - lapse) * pure * pure * odds
-                by_boundary[t] = -rate * slope * (1 + pull * follows[t])
-                by_slope[t], by_pull[t], by_repeat[t] = rate * seen, rate * before, rate * last_answer[t]
-                by_lapse[t] = weight * lapse * (1 - lapse) * (guess[t] - pure)
-                by_lean[t] = weight * lapse * guess[t] * (1 - guess[t])
-                residual[t] = weight * (chose[t] * q - (1 - chose[t]) * p)
-                chances[t] *= chose[t] * p + (1 - chose[t]) * q
-            for t in range(size):
-                by_stick[t] = by_lean[t] * last_answer[t]
-        for t in range(size):
-            chances[t] = log(max(chances[t], 1e-300))
-        likelihood[run] = add_up(chances[:size]) / points
+        mean, stop = means[run], offsets[run + 1]
+        for point in range(POINTS):
+            axis, reach = point // 2, math.sqrt(CURVE) * (1 - 2 * (point % 2))
+            points[point, BOUNDARY] = mean[BOUNDARY] + reach * roots[run, BOUNDARY, axis]
+            points[point, LOG_SLOPE] = math.exp(mean[LOG_SLOPE] + reach * roots[run, LOG_SLOPE, axis])
+            points[point, LAPSE] = 1 / (1 + math.exp(-mean[LAPSE] - reach * roots[run, LAPSE, axis]))
+        for t in range(offsets[run], stop, WIDTH):
+            likelihood[run] += total(_differentiate(work, rows, t, stop, mean, points)) * math.log(2) / POINTS
+            _add_products(sums, work)
+        pair = 0
         for j in range(TERMS):
-            score[run, j] = dot(work[j], work[TERMS], points * size) / points
-            for k in range(j + 1):
-                information[run, j, k] = information[run, k, j] = (
-                    dot(work[j], work[k], points * size) / points
-                )
+            for k in range(j, TERMS + 1):
+                found = total(load(sums, pair * WIDTH)) / POINTS
+                store(sums, pair * WIDTH, 0)
+                pair += 1
+                if k == RESIDUAL:
+                    score[run, j] = found
+                else:
+                    information[run, j, k] = information[run, k, j] = found
     return likelihood, score, information

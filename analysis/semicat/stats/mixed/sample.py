@@ -20,7 +20,8 @@ class Sample:
     """Trials are gathered in runs: those of one person, within cell and item."""
 
     rows: Floats
-    """As `expected_terms` takes them."""
+    """(5, trials) the stimulus, the answer, whether a trial came before, that trial's stimulus, and its
+    answer as -1, 0 or 1."""
     offsets: Ints
     person: Ints
     cell: Ints
