@@ -41,7 +41,8 @@ def _log_likelihood(hits: Floats, n: Floats) -> Floats:
 def _bins(answers: Answers, cell: Ints, cells: int) -> tuple[np.ndarray, np.ndarray]:
     """(cells, bins) the answers and the second answers. Bins hold about equally many distinct stimuli."""
     rows = np.flatnonzero((cell >= 0) & (answers.n > 0))
-    rows = rows[np.lexsort((answers.x[rows], cell[rows]))]
+    rows = rows[np.argsort(answers.x[rows])]
+    rows = rows[np.argsort(cell[rows].astype(np.min_scalar_type(cells)), kind="stable")]  # by radix, if few
     cell, x, n = cell[rows], answers.x[rows], answers.n[rows]
     new = (np.diff(cell, prepend=-1) > 0) | (np.diff(x, prepend=np.nan) != 0)
     distinct = np.bincount(cell[new], minlength=cells)

@@ -17,6 +17,7 @@ _ANY_IN_FOLDER = re.compile(r'import_module\(f"semicat\.(\w+)\.\{')
 """An import by a name that is known only at run time, as of the learners."""
 
 
+@cache
 def _source(module: str) -> Path | None:
     base = PACKAGE.joinpath(*module.split(".")[1:])
     return next((p for p in (base / "__init__.py", base.with_suffix(".py")) if p.is_file()), None)

@@ -24,6 +24,8 @@ from semicat.settings.dataset import Dataset
 from semicat.settings.reading import validate
 
 _LIBRARY_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_IMPORTED_LATE = {"semicat.stats.mixed.fit": "scipy.optimize", "semicat.fitting.surface": "scipy.stats"}
+"""The slow parts of SciPy that a module reaches only when it is used."""
 
 
 def one_thread_for_libraries() -> None:
@@ -40,8 +42,9 @@ def prepare(order: str) -> None:
     one_thread_for_libraries()
     for module in json.loads(order)["modules"]:
         import_module(module)
-    if "scipy" in sys.modules:  # the analyses reach SciPy's slow parts lazily, and this one imports them all
-        import_module("scipy.stats")
+    for module, needed in _IMPORTED_LATE.items():
+        if module in sys.modules:
+            import_module(needed)
     for settings in (Dataset, Config):
         settings.model_rebuild()
     if "semicat.models.kernels.compiling" in sys.modules:

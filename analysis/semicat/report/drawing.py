@@ -22,10 +22,12 @@ def finished(plot: Plot, page: Page) -> "Figure":
 
 
 def draw(plot: Plot, page: Page, formats: Iterable[str]) -> dict[str, bytes]:
+    from semicat.report.style import lay_out
+
     figure, drawn = finished(plot, page), {}
+    lay_out(figure)
     for form in dict.fromkeys(formats):
         buffer = io.BytesIO()
         figure.savefig(buffer, format=form, metadata=_NO_DATE[form])
-        figure.set_layout_engine(None)  # the layout is slow, and once is enough
         drawn[form] = buffer.getvalue()
     return drawn

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 from unittest.mock import patch
 
-from fontTools.subset import Options
+from fontTools import subset
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
@@ -49,8 +49,15 @@ def choose_fonts(figure: Figure) -> Lettering:
 
 def quick_embedding() -> AbstractContextManager[Any]:
     """A PDF has no use for a font's tables of layout, and trimming them takes longer than the drawing."""
-    unused = [*Options().drop_tables, "GSUB", "GPOS", "GDEF", "MATH"]
-    return patch.object(Options, "_drop_tables_default", unused, create=True)
+    load_font = subset.load_font
+
+    def without_layout(*arguments: Any, **options: Any) -> Any:
+        font = load_font(*arguments, **options)
+        for table in {"GSUB", "GPOS", "GDEF", "MATH"}.intersection(font.keys()):
+            del font[table]
+        return font
+
+    return patch.object(subset, "load_font", without_layout)
 
 
 @cache

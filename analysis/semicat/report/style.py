@@ -10,6 +10,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -73,6 +74,16 @@ class _Shown(Figure):
         picture = io.BytesIO()
         self.savefig(picture, format="png", dpi=140)
         return picture.getvalue()
+
+
+def lay_out(figure: Figure) -> None:
+    """Fix the places of a figure's parts. Saving would find them anew for each file, and draw it twice."""
+    if engine := figure.get_layout_engine():
+        choose_fonts(figure)
+        FigureCanvasSVG(figure)
+        figure.set_dpi(72)
+        engine.execute(figure)
+        figure.set_layout_engine(None)
 
 
 def panels(

@@ -294,6 +294,6 @@ def _middles(sample: Sample, people: Bools) -> Floats:
     """(groups,) a start for the boundary: the stimulus below which lie as many as got the first answer."""
     person, middles = sample.trial_person, np.zeros(sample.groups)
     for group in np.unique(sample.group[people]):
-        x, chose = sample.rows[:2, ((sample.group == group) & people)[person]]
+        x, chose = sample.rows[:2].compress(((sample.group == group) & people)[person], axis=1)
         middles[group] = np.quantile(x, 1 - chose.mean())
     return middles
