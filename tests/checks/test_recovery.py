@@ -8,7 +8,7 @@ from scipy import stats
 
 from checks.builders import experiment, fitted, learners, two_families, with_keys
 from semicat.checks import tallies
-from semicat.checks.design import recover_design
+from semicat.checks.design import design_generators, recover_design
 from semicat.checks.generators import fitted_generators
 from semicat.checks.lattice import STEPS, Lattice
 from semicat.checks.recovery import recover, run_recovery
@@ -16,6 +16,8 @@ from semicat.checks.refit import Refitter
 from semicat.checks.report.recovery import sections
 from semicat.errors import InputError
 from semicat.fitting import compare_models
+from semicat.fitting.data import Data
+from semicat.fitting.specs import specs_of
 from semicat.fitting.surface import Exact
 from semicat.report.blocks import Page
 from semicat.report.render import write_page
@@ -76,8 +78,10 @@ def test_a_refit_agrees_with_the_reports_own_fit(models, tolerance):
     fitting = {"splits": "participants", "people": False, "points": 32 if len(models) > 1 else 64}
     _, result, _ = fitted(experiment(models=models, fitting=fitting)) if len(models) == 1 else two_families()
     specs = [fit.spec for fit in result.fits.values()]
-    fits, verdict = Refitter(specs, result.data, result.settings, result.seed)(result.data.counts)
-    assert verdict.given(result.verdict.measured) == result.verdict
+    study = Refitter(specs, result.data, result.settings, result.seed)(result.data.counts)
+    fits = study.fits
+    assert study.verdict.given(result.verdict.measured) == result.verdict
+    assert study.ranking == result.verdict.ranking
     for name, fit in fits.items():
         held_out = (f.scores["participants"].by_person.sum() for f in (fit, result.fits[name]))
         assert next(held_out) == pytest.approx(next(held_out), abs=tolerance)
@@ -86,6 +90,30 @@ def test_a_refit_agrees_with_the_reports_own_fit(models, tolerance):
             f.estimates["estimate"].tolist() for f in (fits["prototype"], result.fits["prototype"])
         )
         assert ours == pytest.approx(theirs, rel=0.05, abs=0.01)
+
+
+@pytest.mark.slow
+def test_a_guided_refit_of_a_large_study_agrees_with_a_blind_one():
+    """The blind one has the report's search. Supervised models cannot follow these people at all."""
+    models = ["exemplar", "prototype", "equal_frequency"]
+    dataset = experiment(participants=100, models=models, recovery={"ranges": CLEAR})
+    data = Data.of(simulate_trials(dataset, 1), dataset)
+    specs = specs_of(dataset, data)
+    refit = Refitter(specs, data, dataset.fitting, 1)
+    _, counts, expected = design_generators(dataset, specs, differing=False)[2].study(data, 1)
+    guided, blind, leads = refit(counts, expected), refit(counts), refit.guide.leads(expected)
+    assert guided.ranking == blind.ranking and guided.ranking.best == "prototype"
+    assert guided.verdict.unlabeled == blind.verdict.unlabeled == "yes"
+    assert leads["prototype_supervised"].hopeless and not leads["prototype"].hopeless
+    for name, lead in leads.items():
+        ours, theirs = (study.fits[name].scores["participants"].by_person.sum() for study in (guided, blind))
+        assert ours == pytest.approx(theirs, abs=15 if lead.hopeless else 2)
+    pd.testing.assert_frame_equal(guided.fits["prototype"].estimates, blind.fits["prototype"].estimates)
+
+
+def test_a_small_study_is_not_guided():
+    _, result, _ = two_families()
+    assert Refitter([fit.spec for fit in result.fits.values()], result.data, result.settings, 1).guide is None
 
 
 def test_the_lattice_is_exact_at_nodes_close_between_them_and_runs_each_once():

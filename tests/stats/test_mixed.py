@@ -199,3 +199,16 @@ def test_answers_that_rise_at_both_ends_get_no_boundary_and_leave_with_the_reaso
     assert result.anova["n"][0] == 29
     html, result = report(trials, tmp_path, statistics={"procedure": "two_step"})
     assert result.anova["n"][0] == 30 and "has no test of a curve" in html
+
+
+@pytest.mark.parametrize("model", [{}, {"lapse": False}, {"history": False}])
+@pytest.mark.parametrize("slope", [2, 6, 40])
+@pytest.mark.parametrize("repeats", [1, 8])
+def test_a_rough_fit_gives_the_tests_of_the_exact_one(model, slope, repeats):
+    rng = np.random.default_rng(slope)
+    trials = mixed(
+        shuffled(rng, repeats=repeats, boundary=lambda g, t: 0.1 * g * t, slope=lambda g, t: slope)
+    )
+    keys = dataset(statistics={"procedure": "mixed", "mixed": model})
+    exact, rough = (analyse(trials, None, keys, fast=True, rough=rough).ttests for rough in (False, True))
+    assert len(exact) and rough["t"].tolist() == pytest.approx(exact["t"].tolist(), rel=0.003, abs=0.005)

@@ -91,15 +91,13 @@ def compare_effects(model: str, observed: Study, simulated: Sequence[Study]) -> 
 
     Bonferroni's correction runs over all rows. Unlike Holm's it gives limits that a figure can show.
     """
-    from statsmodels.stats.multitest import multipletests
-
     effects = {effect: value for effect, value in observed.effects.items() if np.isfinite(value)}
     rows = []
     for effect, value in effects.items():
         values = np.array([study.effects.get(effect, np.nan) for study in simulated])
         rows.append((model, *effect, value, *_range(effect, value, values, len(effects))))
     table = pd.DataFrame(rows, columns=COLUMNS[:-2]).astype({"p": float})
-    table["p_corrected"] = multipletests(table["p"], method="bonferroni")[1]
+    table["p_corrected"] = (table["p"] * len(table)).clip(upper=1)
     table["status"] = np.select([table["p"].isna(), table["p_corrected"] < ALPHA], [ABSENT, MISSED], WITHIN)
     return table
 

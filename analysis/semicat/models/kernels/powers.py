@@ -22,28 +22,19 @@ _LOGARITHM = {
 """log2((1 + r) / (1 - r)) / r for r within 0.18, as a polynomial in r^2."""
 
 
-def _polynomial(x: Any, series: dict[int, tuple[float, ...]]) -> Any:
+def _polynomial(builder: Any, power: Any, series: tuple[float, ...]) -> Any:
     """Terms are combined in pairs (Estrin's scheme), so few steps wait on others."""
-
-    def build(builder: Any, power: Any) -> Any:
-        terms, fused = [power.type([c] * WIDTH) for c in series[x.number.bitwidth]], ["contract"]
-        while len(terms) > 1:
-            pairs = zip(terms[::2], terms[1::2], strict=False)
-            sums = [builder.fadd(a, builder.fmul(b, power, flags=fused), flags=fused) for a, b in pairs]
-            terms, power = sums + terms[2 * len(sums) :], builder.fmul(power, power)
-        return terms[0]
-
-    return operation([x], build)
-
-
-@intrinsic
-def _power_series(_: Any, x: Any) -> Any:
-    return _polynomial(x, _POWER)
+    terms, fused = [power.type([c] * WIDTH) for c in series], ["contract"]
+    while len(terms) > 1:
+        pairs = zip(terms[::2], terms[1::2], strict=False)
+        sums = [builder.fadd(a, builder.fmul(b, power, flags=fused), flags=fused) for a, b in pairs]
+        terms, power = sums + terms[2 * len(sums) :], builder.fmul(power, power)
+    return terms[0]
 
 
 @intrinsic
 def _logarithm_series(_: Any, x: Any) -> Any:
-    return _polynomial(x, _LOGARITHM)
+    return operation([x], lambda builder, v: _polynomial(builder, v, _LOGARITHM[x.number.bitwidth]))
 
 
 def _format(lanes: Any) -> tuple[Any, Any]:
@@ -52,44 +43,46 @@ def _format(lanes: Any) -> tuple[Any, Any]:
 
 
 @intrinsic
-def _rounded(_: Any, x: Any) -> Any:
+def exp2(_: Any, x: Any) -> Any:
+    """In single precision, x must lie between -125 and 126."""
+
     def build(builder: Any, v: Any) -> Any:
-        large = v.type([1.5 * 2.0 ** _format(x)[0].nmant] * WIDTH)
-        return builder.fsub(builder.fadd(v, large), large)
+        facts, bits = _format(x)
+        large = v.type([1.5 * 2.0**facts.nmant] * WIDTH)
+        rounded = builder.fadd(v, large)  # its low bits hold the nearest whole number
+        power = _polynomial(builder, builder.fsub(v, builder.fsub(rounded, large)), _POWER[facts.bits])
+        exponent = builder.shl(builder.bitcast(rounded, bits), bits([facts.nmant] * WIDTH))
+        return builder.bitcast(builder.add(builder.bitcast(power, bits), exponent), v.type)
 
     return operation([x], build)
 
 
-@intrinsic
-def _two_to(_: Any, whole: Any) -> Any:
-    def build(builder: Any, v: Any) -> Any:
-        facts, bits = _format(whole)
-        biased = builder.fadd(v, v.type([2.0**facts.nmant + facts.maxexp - 1] * WIDTH))
-        return builder.bitcast(
-            builder.shl(builder.bitcast(biased, bits), bits([facts.nmant] * WIDTH)), v.type
-        )
-
-    return operation([whole], build)
+def _exponent(builder: Any, v: Any, lanes: Any) -> Any:
+    """The whole number nearest to the logarithm, in the bits of a float's exponent."""
+    facts, bits = _format(lanes)
+    edge = builder.bitcast(v.type([math.sqrt(0.5)] * WIDTH), bits)
+    return builder.and_(builder.sub(builder.bitcast(v, bits), edge), bits([-(2**facts.nmant)] * WIDTH))
 
 
 @intrinsic
 def _nearest_power(_: Any, positive: Any) -> Any:
-    """The whole number nearest to the logarithm."""
-
     def build(builder: Any, v: Any) -> Any:
         facts, bits = _format(positive)
-        edge = builder.bitcast(v.type([math.sqrt(0.5)] * WIDTH), bits)
-        above = builder.ashr(builder.sub(builder.bitcast(v, bits), edge), bits([facts.nmant] * WIDTH))
-        return builder.sitofp(builder.trunc(above, ir.VectorType(ir.IntType(32), WIDTH)), v.type)
+        whole = builder.ashr(_exponent(builder, v, positive), bits([facts.nmant] * WIDTH))
+        return builder.sitofp(builder.trunc(whole, ir.VectorType(ir.IntType(32), WIDTH)), v.type)
 
     return operation([positive], build)
 
 
-@inlined
-def exp2(x: Lanes) -> Lanes:
-    """In single precision, x must lie between -126 and 127."""
-    whole = _rounded(x)
-    return _power_series(x - whole) * _two_to(whole)
+@intrinsic
+def _scale(_: Any, positive: Any) -> Any:
+    """1 / 2^`_nearest_power`."""
+
+    def build(builder: Any, v: Any) -> Any:
+        one = builder.bitcast(v.type([1.0] * WIDTH), _format(positive)[1])
+        return builder.bitcast(builder.sub(one, _exponent(builder, v, positive)), v.type)
+
+    return operation([positive], build)
 
 
 @inlined
@@ -102,13 +95,11 @@ def _log2(power: Lanes, rest: Lanes) -> Lanes:
 @inlined
 def log2(x: Lanes) -> Lanes:
     """In single precision, x must lie between 1e-37 and 1e37."""
-    power = _nearest_power(x)
-    return _log2(power, x * _two_to(0 - power) - 1)
+    return _log2(_nearest_power(x), x * _scale(x) - 1)
 
 
 @inlined
 def log2_of_one_plus(x: Lanes) -> Lanes:
     """As accurate however small x is."""
-    power = _nearest_power(1 + x)
-    scale = _two_to(0 - power)
-    return _log2(power, x * scale + (scale - 1))
+    scale = _scale(1 + x)
+    return _log2(_nearest_power(1 + x), x * scale + (scale - 1))

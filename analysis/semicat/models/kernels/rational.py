@@ -20,6 +20,7 @@ from semicat.models.kernels.clusters import (
 from semicat.models.kernels.compiling import inlined, kernel, use_widest_vectors
 from semicat.models.kernels.lanes import (
     WIDTH,
+    Lanes,
     Singles,
     filled,
     larger,
@@ -74,21 +75,29 @@ def _uniforms(seed: int, trials: int) -> Floats:
 
 
 @inlined
+def _densities(particles: Particles, x: Floats, dims: int) -> Lanes:
+    """Score each cluster with the logarithm of f(x), and return the highest. A constant `dims` is quicker."""
+    table, highest, first = particles.table, filled(-np.inf), filled(x[0])
+    for block in range(len(particles.used)):
+        for cluster in range(particles.used[block]):
+            column = column_of(particles, block, cluster)
+            density = load(table, column + LOG_HEIGHT) - fall_off(table, column, 0, first)
+            for d in range(1, dims):
+                density -= fall_off(table, column, d, filled(x[d]))
+            store(particles.scores, score_place(particles, block, cluster), density)
+            highest = larger(highest, density)
+    return highest
+
+
+@inlined
 def _attract(particles: Particles, x: Floats, alpha: float) -> float:
     """Score N f(x) for each cluster and return alpha f(x) for a new one, all up to a common factor."""
     table, scores, fresh = particles.table, particles.scores, 0.0
     for here in x:
         fresh -= 2 + 1.5 * math.log2(1 + 0.25 * here * here)  # f(x) at N = 0
-    highest, first = filled(fresh), filled(x[0])
-    for block in range(len(particles.used)):
-        for cluster in range(particles.used[block]):
-            column = column_of(particles, block, cluster)
-            density = load(table, column + LOG_HEIGHT) - fall_off(table, column, 0, first)
-            for d in range(1, len(x)):
-                density -= fall_off(table, column, d, filled(x[d]))
-            store(scores, score_place(particles, block, cluster), density)
-            highest = larger(highest, density)
-    best = largest(highest)
+    best = largest(
+        larger(_densities(particles, x, 1) if len(x) == 1 else _densities(particles, x, len(x)), fresh)
+    )
     for block in range(len(particles.used)):
         for cluster in range(particles.used[block]):
             place, n = (

@@ -21,7 +21,7 @@ from semicat.stats.mixed.structure import RANDOM, VARIANCE_SCALES, Structure
 
 MOST_CELLS, MOST_PARAMETERS, MOST_ENTRIES = 48, 2000, 8_000_000
 MOST_STEPS = 200
-TOLERANCE, ROUGH_TOLERANCE = 0.005, 0.03
+TOLERANCE = 0.005
 """A fit has converged when no step is larger than this many standard errors."""
 CREEP, MOST_MOMENTUM = 0.5, 0.9
 """Once no step is larger than `CREEP` standard errors, each repeats up to this share of the last."""
@@ -69,7 +69,7 @@ class Equations(NamedTuple):
 def fit_mixed(sample: Sample, lapse: bool = True, history: bool = True, rough: bool = False) -> Fit:
     """The fit with the fullest random structure that converges.
 
-    A `rough` one works in single precision and stops sooner. It is for studies that are one draw among many.
+    A `rough` one works in single precision, which moves a t by up to 0.005. It is for simulated studies.
     """
     size, people = Structure(sample.cells).size, len(sample.people)
     if sample.cells > MOST_CELLS:
@@ -119,7 +119,7 @@ class _Fitting:
             except (np.linalg.LinAlgError, ValueError):
                 return None
             sorted_out = step >= SORTING_STEPS[0] and (attentive == self.attentive).all()
-            if sorted_out and np.abs(moves).max() < (ROUGH_TOLERANCE if self.rough else TOLERANCE):
+            if sorted_out and np.abs(moves).max() < TOLERANCE:
                 found = self.estimates, self.variances, self.item_variance, self.attentive
                 return Fit(self.sample, self.structure, *found, equations, self.response())
             swings = last is not None and moves @ last < 0 and step > SORTING_STEPS[0]
