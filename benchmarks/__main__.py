@@ -12,6 +12,13 @@ parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc_
 parser.add_argument("--peer", type=Path, metavar="PATH", help="a clone of franziskabroker/ssl-models")
 parser.add_argument("--catlearn", type=Path, metavar="PATH", help="a clone of ajwills72/catlearn; needs R")
 parser.add_argument("--release", metavar="COMMIT", help="an earlier commit, whose dependencies are installed")
+parser.add_argument(
+    "--recovery",
+    type=int,
+    default=0,
+    metavar="N",
+    help="with --release, N studies per model of kleinschmidt2015",
+)
 args = parser.parse_args()
 learners.main(args)
 print()
@@ -21,4 +28,4 @@ if args.catlearn:
     peers.main(args.catlearn)
 if args.release:
     print()
-    release.main(args.release)
+    release.main(args.release, args.recovery)

@@ -143,6 +143,7 @@ def legend(
     handles, labels = [handles[i] for i in order], [[*entries][i] for i in order]
     place: Any = "outside upper center" if above else "outside lower center"
     shown = figure.legend(handles, labels, title=title, loc=place, ncols=across, columnspacing=1.2)
+    shown.set_gid("legend_above" if above else None)
     figure.set_figheight(figure.get_figheight() + shown.get_window_extent().height / figure.dpi)
 
 
@@ -212,6 +213,10 @@ def by_panel(table: pd.DataFrame, factors: Sequence[str]) -> list[tuple[str, pd.
 
 def mark_simulated(figure: Figure, mark: str) -> Figure:
     """Say in the figure itself that its people are simulated, so that the fact travels with the file."""
+    for shown in figure.legends:
+        if shown.get_gid() == "legend_above":  # it has the title's place
+            shown.set_title(f"{mark.capitalize()}\n{shown.get_title().get_text()}".strip())
+            return figure
     title = figure.get_suptitle()
     if "simulated" not in title.lower():
         text = f"{title} ({mark})" if title else mark.capitalize()

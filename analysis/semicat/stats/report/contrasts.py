@@ -17,12 +17,18 @@ from semicat.stats.analysis import Statistics
 from semicat.stats.contrasts import Tested
 from semicat.stats.report.figures import against_values
 from semicat.stats.report.finding import described, place, unlike_stimuli
-from semicat.stats.report.planned import aligned_plot, estimate_name, is_plain, named_sentence, planned_blocks
+from semicat.stats.report.planned import (
+    MEASURES,
+    aligned_plot,
+    estimate_name,
+    is_plain,
+    named_sentence,
+    planned_blocks,
+)
 from semicat.stats.report.screening import OVERTURNED, overturned_by_outliers
 from semicat.stats.report.tests import Row, t_clause, ttests_table
 
 MOST_SENTENCES = 6
-MEASURES = {"boundary": "boundaries", "slope": "slopes", "log_slope": "log slopes"}
 
 
 def _own(result: Statistics) -> np.ndarray:

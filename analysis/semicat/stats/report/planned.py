@@ -20,10 +20,8 @@ from semicat.stats.design import Design, matching
 from semicat.stats.report.tests import Row, t_clause
 from semicat.stats.weights import positions_of
 
-MEASURES = {
-    **{"boundary": "boundaries", "slope": "slopes", "log_slope": "log slopes"},
-    **{"rt": "response times", "unlabeled_accuracy": "accuracy on unlabeled trials"},
-}
+MEASURES = {"boundary": "boundaries", "slope": "slopes", "log_slope": "log slopes"}
+_NAMED = MEASURES | {"rt": "response times", "unlabeled_accuracy": "accuracy on unlabeled trials"}
 LOPSIDED = 0.2
 """From this mean of people's signs, it is a caution and no small print that they do not balance."""
 
@@ -62,7 +60,7 @@ def planned_blocks(tested: Sequence[Tested]) -> Iterator[Block]:
             continue
         steps = [*_aligning(contrast), *_weighing(test)]
         text, name = "For “{}”, a test on {}, {}.", contrast.name
-        what = MEASURES.get(test.test.measure, test.test.measure)
+        what = _NAMED.get(test.test.measure, test.test.measure)
         if len(test.sides) > 2:
             text += " Each group kept its own variance, with approximate degrees of freedom ({})."
             yield method("Statistical analysis", text, name, what, say("; ").join(steps), SATTERTHWAITE)
