@@ -12,6 +12,7 @@ from semicat.checks.generators import Generator
 from semicat.fitting import compare_models
 from semicat.fitting.data import Data
 from semicat.fitting.fits import predict
+from semicat.report.apa import number
 from semicat.report.blocks import Caution, Finding, Page
 from semicat.report.context import Context
 from semicat.search import separation
@@ -19,6 +20,7 @@ from semicat.search.goals import Separating
 from semicat.search.mimicry import closest
 from semicat.search.optimiser import best_design
 from semicat.search.outcome import OWN, SEARCHED
+from semicat.search.predictions import predictions
 from semicat.search.recovery import Recoverer, sizes_up_to
 from semicat.search.report.search import sections
 from semicat.search.result import search_design
@@ -136,15 +138,18 @@ def test_a_search_gives_the_same_on_any_number_of_threads_and_reports_its_studie
     people, confusion = (one.tables()[f"search_{name}"] for name in ("people", "confusion"))
     right = confusion.query("criterion == 'verdict' and correct").groupby("design")["n"].sum()
     assert people.set_index("design")["n"].to_dict() == right.to_dict()
-    cautions = " ".join(b.text for b in page_of(one, dataset).blocks() if isinstance(b, Caution))
-    assert "not shown to be better" in cautions and "do not differ from each other" in cautions
+    page = page_of(one, dataset)
+    assert "not shown to be better" in page.headlines[0] and "needs" not in page.headlines[0]
+    assert "do not differ from each other" in " ".join(
+        b.text for b in page.blocks() if isinstance(b, Caution)
+    )
 
 
 def test_the_report_gives_no_size_that_was_not_reached_and_names_the_weakest_model(monkeypatch):
-    """The outcomes are set by hand: 18 of 20 in the searched design from 8 people on, and 10 in the other."""
+    """The outcomes are set by hand: 18 of 20 in the searched design from 8 people on, and 8 in the other."""
 
     def studies(self, size, whole=True):
-        right = np.arange(20) < (18 if self.name == SEARCHED and size > 3 else 10)
+        right = np.arange(20) < (18 if self.name == SEARCHED and size > 3 else 8)
         source = np.repeat(["exemplar", "prototype"], 10)
         columns = {"participants": 2 * size, "generator": source, "best": source}
         return pd.DataFrame(columns | {"named": right, "right": right})
@@ -155,7 +160,7 @@ def test_the_report_gives_no_size_that_was_not_reached_and_names_the_weakest_mod
     page = page_of(search_design(dataset), dataset)
     text = " ".join(block.text for block in page.blocks() if isinstance(block, Finding | Caution))
     assert "needs about 8 participants in all (with 8: 18 of 20 studies" in text
-    assert "Yours needs more than 12 (with 12: 10 of 20 studies" in text
+    assert "Yours needs more than 12 (with 12: 8 of 20 studies" in text
     assert "<i>prototype</i>, the searched design with 8 participants names it less often (8 of 10" in text
 
 
@@ -169,6 +174,31 @@ def test_teaching_finds_the_items_whose_midpoint_is_the_target():
     assert middle == pytest.approx(0.6, abs=0.03)
     assert boundaries[[OWN, SEARCHED]].tolist() == pytest.approx([0, middle], abs=1e-3)
     assert "The target is 0.600" in page_of(result, dataset).headlines[0]
+
+
+def test_conditions_that_miss_the_target_on_either_side_are_not_reported_as_a_hit(monkeypatch):
+    monkeypatch.setattr("semicat.search.result.best_design", lambda space, *_: space.design)
+    dataset = searched(teach={"boundary": 0})
+    result = search_design(dataset)
+    page, rows = (
+        page_of(result, dataset),
+        result.tables()["search_boundaries"].query("learner == 'prototype'"),
+    )
+    left, right = rows["boundary"].iloc[:2]
+    assert left < -0.05 and right > 0.05
+    assert f"of {number(left)} in “left” and {number(right)} in “right”" in page.headlines[0]
+    assert any("kept your design" in block.text for block in page.blocks() if isinstance(block, Caution))
+
+
+def test_a_block_that_opens_every_condition_has_the_same_predictions_in_each():
+    dataset = searched()
+    goal = goal_of(dataset)
+    table = predictions(goal.stage, goal.generators, dataset.simulate, 1)
+    left, right = (
+        rows.sort_values(["learner", "stimulus"])
+        for _, rows in table.query("block == @TEACH['name']").groupby("condition")
+    )
+    assert left["probability"].tolist() == pytest.approx(right["probability"].tolist(), abs=0.03)
 
 
 def test_estimates_bring_their_scale_and_their_peoples_bias():

@@ -31,6 +31,12 @@ def test_the_search_starts_from_the_users_own_trials():
         assert not own.mixture or start.mixture.components == own.mixture.components
 
 
+def test_a_design_grows_to_the_budget_only_if_its_lengths_may_vary():
+    dataset = searched(trials=400, vary="unlabeled")
+    space = Space(dataset.simulate, dataset.search)
+    assert longest(space.at(space.own)) == longest(dataset.simulate) < 400
+
+
 @pytest.mark.parametrize("budget", [24, 91, 400])
 def test_every_design_keeps_the_budget_the_range_the_step_and_the_categories_sides(budget):
     dataset = searched(trials=budget, low=-1.6, high=1.25, round_to=0.25)
@@ -79,6 +85,7 @@ HALF["mixture"]["components"] += mixture()["components"]
     [
         ({"trials": 23}, "23 are too few.*still has 24"),
         ({"trials": 31, "blocks": "exposure"}, "still has 32"),
+        ({"low": 250, "high": 1450}, "lies beside your design's stimuli"),
         ({"trials": 10_001}, "10,?000"),
         ({"low": 3}, "`low` must be below `high`, but for x they are 3 and 2"),
         ({"low": [0, 0]}, "search.low has 2 numbers"),

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semicat.arrays import Floats, Ints
+from semicat.checks.lattice import SharedSearch
 from semicat.checks.sample import data_of, sample_people
 from semicat.fitting.data import Data, rows_of
 from semicat.fitting.fits import predict, run_seeds
@@ -20,6 +21,7 @@ SAMPLED_TRIALS, SAMPLED_PEOPLE = 5000, 2
 """The sample has about so many trials, and at least so many people from each condition."""
 LARGE = 4
 """A study is guided if its distinct sequences are this many times as long as the sample's."""
+TOLERANCE, KEPT_BYTES = 0.5, 10_000_000
 HOPELESS = 200.0
 """A model that is expected to lie this far behind in log-likelihood cannot catch up by fitting the noise."""
 
@@ -28,7 +30,8 @@ class Lead(NamedTuple):
     """Where a model comes closest to the expected answers."""
 
     starts: list[Floats]
-    """A point per grid value."""
+    """A point per grid value. A particle filter has none, since recovery must show where its own
+    search falls short."""
     values: dict[str, float]
     """The parameters at the best of them."""
     probabilities: Floats
@@ -41,7 +44,7 @@ class Guide:
     data: Data
     rows: Ints
     """Those of the sample."""
-    searches: Mapping[str, list[tuple[Search, Search]]]
+    searches: Mapping[str, Sequence[tuple[Search, Search]]]
     """Per model and grid value, on the sample and on everybody."""
     seed: int
 
@@ -54,7 +57,10 @@ class Guide:
         if LARGE * len(sample.sequences.labels) > len(data.sequences.labels) or not sample.counts.any():
             return None
         pairs = {
-            name: [(Search(whole.spec, sample, whole.spec.seed(seed), points), whole) for whole in own]
+            name: [
+                (SharedSearch(whole.spec, sample, whole.spec.seed(seed), points, KEPT_BYTES), whole)
+                for whole in own
+            ]
             for name, own in searches.items()
         }
         return cls(data, rows_of(data.offsets, people), pairs, seed)
@@ -67,7 +73,14 @@ class Guide:
 
     def _lead(self, name: str, expected: Floats) -> Lead:
         sampled = expected[self.rows] * expected.sum() / expected[self.rows].sum()
-        found = [whole.locate(expected, few.locate(sampled).point) for few, whole in self.searches[name]]
+        pairs = self.searches[name]
+        found, starts = [few.fit(sampled, TOLERANCE) for few, _ in pairs], []
+        if not found[0].spec.noisy:
+            found = [
+                whole.fit_from(e.point, expected, TOLERANCE)
+                for e, (_, whole) in zip(found, pairs, strict=True)
+            ]
+            starts = [estimate.point for estimate in found]
         best = highest(found)
         (seed,) = run_seeds(best.spec.seed(self.seed), 1)
-        return Lead([e.point for e in found], best.values, predict(best.spec, best.values, self.data, seed))
+        return Lead(starts, best.values, predict(best.spec, best.values, self.data, seed))

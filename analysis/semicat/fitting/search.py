@@ -19,7 +19,7 @@ SCANNED_SHARE = 0.02
 """A large study scans this share of its trials instead. A poor start would cost runs on all of them."""
 STARTS = 6
 APART = 0.3
-BOXES = 4
+BOXES, MIDDLE = 10, 0.2
 FOLD_TOLERANCE = 0.05
 
 
@@ -73,7 +73,7 @@ class Search:
         if not own:
             return self._climb(merged, self.spec.usual, tolerance)
         starts = self._starts(merged)[:climbs]
-        rough = self._roughly(merged, starts)
+        rough = highest(self._climb(merged, start, 1e-4 * merged.sum(), steps=6) for start in starts)
         if not self.spec.noisy:
             return self._climb(merged, rough.point, tolerance)
         # The emulator's best point may be an error of the emulator, so the best run is followed too.
@@ -86,17 +86,9 @@ class Search:
         """A fold's estimate serves only to predict, for which a few units of log-likelihood do not matter."""
         return self.fit(counts, FOLD_TOLERANCE, climbs=2)
 
-    def fit_from(self, start: Floats, counts: Floats) -> Estimate:
-        """As `fit_fold`, on the peak that `start` lies on."""
-        climb = self._follow if self.spec.noisy and self.likelihood.own else self._climb
-        return climb(self.data.merged(counts), start, FOLD_TOLERANCE)
-
-    def locate(self, counts: Floats, start: Floats | None = None) -> Estimate:
-        """Near the highest peak, or near that of `start`. It costs a particle filter no run."""
-        merged = self.data.merged(counts)
-        if start is None and self.likelihood.own:
-            start = self._roughly(merged, self._starts(merged)[:STARTS]).point
-        return self._climb(merged, self.spec.usual if start is None else start, 0.5)
+    def fit_from(self, start: Floats, counts: Floats, tolerance: float = FOLD_TOLERANCE) -> Estimate:
+        """On the peak that `start` lies on. Not for a particle filter."""
+        return self._climb(self.data.merged(counts), start, tolerance)
 
     def near(self, corner: Floats | None) -> Likelihood:
         """The likelihood that an estimate with this `corner` maximises."""
@@ -116,22 +108,24 @@ class Search:
         )
         return Estimate(self.spec, point[0], float(score.value[0]), corner)
 
-    def _roughly(self, merged: Floats, starts: list[Floats]) -> Estimate:
-        return highest(self._climb(merged, start, 1e-4 * merged.sum(), steps=6) for start in starts)
-
     def _follow(self, merged: Floats, start: Floats, tolerance: float) -> Estimate:
-        """Climb from box to box, until the estimate lies inside its box or at an end of the range."""
+        """Climb from box to box, until the estimate lies in the middle of its box or gets no better.
+
+        An emulator is least noisy in the middle, which holds an estimate back. So a short move counts too.
+        """
 
         def around(point: Floats) -> Floats:
             return np.clip(point[: self.likelihood.own] - BOX / 2, 0, 1 - BOX)
 
-        corner = around(start)
-        for _ in range(BOXES):
-            estimate = self._climb(merged, start, tolerance, corner=corner)
-            if np.abs(around(estimate.point) - corner).max() < 0.45 * BOX:
+        best = self._climb(merged, start, tolerance, corner=(corner := around(start)))
+        for _ in range(BOXES - 1):
+            if np.abs(around(best.point) - corner).max() < MIDDLE * BOX:
                 break
-            start, corner = estimate.point, around(estimate.point)
-        return estimate
+            further = self._climb(merged, best.point, tolerance, corner=(corner := around(best.point)))
+            if further.loglik <= best.loglik:
+                break
+            best = further
+        return best
 
     def _starts(self, merged: Floats) -> list[Floats]:
         own, sample = self.likelihood.own, merged[self.rows]

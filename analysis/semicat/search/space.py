@@ -152,7 +152,7 @@ class Space:
         return mixture.model_copy(update={"components": components, **limits})
 
     def _fitted(self, blocks: Mapping[int, Block], pick: Pick) -> Simulation:
-        """With the free blocks as long as the budget allows. Blocks of one name keep their ratio."""
+        """The free blocks as long as the budget and `vary` allow. Blocks of one name keep their ratio."""
         weights = dict.fromkeys((block.name for block in blocks.values()), 1.0)
         if "lengths" in self.search.vary and len(weights) > 1:
             weights = {name: STRETCH ** (2 * pick(("length", name), 0.5) - 1) for name in weights}
@@ -160,7 +160,8 @@ class Space:
         def scaled(factor: float) -> Simulation:
             return self._with({i: _resized(b, factor * weights[b.name]) for i, b in blocks.items()})
 
-        if longest(scaled(1)) == self.budget:
+        spare = self.budget - longest(scaled(1))
+        if spare == 0 or (spare > 0 and "lengths" not in self.search.vary):
             return scaled(1)
         fits, exceeds = 0.0, STRETCH * (self.budget + 1)
         for _ in range(36):
@@ -229,6 +230,12 @@ def _limits(design: Simulation, search: Search) -> tuple[Floats, Floats, Floats]
         f"search: `low` must be below `high`, but for {name} they are {a:g} and {b:g}."
         for name, a, b in zip(design.stimulus, low, high, strict=True)
         if a >= b
+    )
+    refuse(
+        f"search: {name} from {a:g} to {b:g} lies beside your design's stimuli, which run from {own.min():g} "
+        f"to {own.max():g}. Give `low` and `high` in their units."
+        for name, a, b, own in zip(design.stimulus, low, high, stated.T, strict=True)
+        if a > own.max() or b < own.min()
     )
     step = 10 ** np.floor(np.log10((high - low) / 100))
     step = np.where((stated == np.rint(stated)).all(axis=0) & (high - low >= 20), np.maximum(step, 1), step)

@@ -58,7 +58,7 @@ class SearchKeys(Settings):
 
 def estimates_problems(dataset: Any, study: Mapping[str, Any]) -> Iterator[str]:
     """Why the dataset that `search.estimates` names, among those of `study`, cannot lend its estimates."""
-    name = dataset.search.estimates
+    name = dataset.search and dataset.search.estimates
     if name is None:
         return
     fitted = [n for n, other in study.items() if other.kind == "categorization" and other.models]

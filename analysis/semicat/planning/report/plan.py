@@ -75,12 +75,18 @@ def _needs(result: PowerAnalysis, test: str, learner: str) -> str:
     )
 
 
-def _finding(result: PowerAnalysis, test: str) -> str:
+def _yours(context: Context) -> str:
+    """On a page with a searched design, a headline says which one it is about."""
+    return " in your own design" if context.dataset.search else ""
+
+
+def _finding(result: PowerAnalysis, test: str, context: Context) -> str:
     rivals = [name for name in result.learners if not result.is_control(name)]
     text = say(
-        "Participants per condition for {} power on “{}”: {}.",
+        "Participants per condition for {} power on “{}”{}: {}.",
         percent(result.plan.power),
         test,
+        _yours(context),
         say("; ").join(_needs(result, test, name) for name in rivals),
     )
     for name in filter(result.is_control, result.learners):
@@ -102,7 +108,7 @@ def _power(result: PowerAnalysis, context: Context) -> Iterator[Block]:
         )
         return
     for index, test in enumerate(result.discussed):
-        yield Finding(_finding(result, test), headline=index == 0)
+        yield Finding(_finding(result, test, context), headline=index == 0)
     yield Plot(
         "power",
         figures.power_figure(result),
@@ -214,9 +220,10 @@ def _disagreement(result: PowerAnalysis, disagreement: Disagreement, context: Co
     top, label = table.iloc[0], context.look.label(dataset.stimulus[0])
     yield Finding(
         say(
-            "The models ({}) disagree most in block “{}” of condition “{}”, at {}. One answer there tells "
+            "The models ({}) disagree most{} in block “{}” of condition “{}”, at {}. One answer there tells "
             "{} bits about which of them gave it.",
             listing(disagreement.expected),
+            _yours(context) and ", in your own design,",
             top["block"],
             top["condition"],
             listing(f"{name} = {number(top[f'stimulus {name}'])}" for name in dataset.stimulus),

@@ -53,8 +53,12 @@ def people_figure(people: pd.DataFrame, accuracy: float) -> Figure:
         rows = people[people["design"] == name]
         x, short = rows["participants"] * nudge, rows["cut_short"]
         axis.vlines(x, rows["ci_low"], rows["ci_high"], style["color"], linewidth=0.9)
-        axis.plot(x, rows["share"], clip_on=False, **style)
-        axis.plot(x[short], rows["share"][short], **style | {"linestyle": "", "markerfacecolor": "white"})
+        axis.plot(x[~short], rows["share"][~short], clip_on=False, **style)
+        axis.plot(
+            x[short],
+            rows["share"][short],
+            **style | {"linestyle": "", "markerfacecolor": "white", "clip_on": False},
+        )
     sizes = sorted(set(people["participants"]))
     axis.set(xscale="log", ylim=(0, 1.02), xlabel="Participants in all", ylabel="Right model named")
     axis.set_xlim(sizes[0] / 1.15, sizes[-1] * 1.15)
@@ -129,10 +133,13 @@ def predictions_figure(result: Searched, planned: Sequence[str], look: Look) -> 
 
 
 def boundaries_figure(taught: Teaching, label: str) -> Figure:
-    learners = taught.people["learner"].unique().tolist()
+    people = taught.people.assign(row=taught.people["learner"])
+    if people["condition"].nunique() > 1:
+        people["row"] += ", " + people["condition"]
+    learners = people["row"].unique().tolist()
     figure, (axis,) = panels(size=(6.0, 0.9 + 0.6 * len(learners)))
     axis.axvline(taught.target, color="0.6", linestyle=":", linewidth=0.9, zorder=0)
-    for (design, learner), rows in taught.people.dropna().groupby(["design", "learner"], sort=False):
+    for (design, learner), rows in people.dropna().groupby(["design", "row"], sort=False):
         y, style = learners.index(learner) + (0.2 if design == SEARCHED else -0.2), DESIGN_STYLES[design]
         jitter = np.linspace(-0.13, 0.13, len(rows))
         axis.plot(rows["boundary"], y + jitter, ".", color=style["color"], alpha=0.25, markersize=3, mew=0)

@@ -22,6 +22,10 @@ NEAR = 0.01
 """A boundary within this share of the stimuli's range has reached its target."""
 Formats = Mapping[str, Callable[[Any], str]]
 _DESIGN: Formats = {"design": figures.TITLES.__getitem__}
+_WIDEN = say(
+    "Let it try more <code>designs</code>, or give it more room in <code>blocks</code>, <code>vary</code>, "
+    "<code>low</code> and <code>high</code>."
+)
 
 
 def sections(result: Searched, context: Context) -> list[Section]:
@@ -58,35 +62,36 @@ def _people(result: Searched, verdict: Separation, context: Context) -> Iterator
     people, accuracy = verdict.people, result.settings.accuracy
     found, own = verdict.needed(SEARCHED), verdict.needed(OWN)
     needs = [_needs(row, people["participants"].min()) for row in (found, own)]
-    start = say("To name the right model in {} of simulated studies, the searched design", percent(accuracy))
-    yield Finding(
-        say(
-            "{} needs {} participants in all (with {:,}: {}). Yours needs {} (with {:,}: {}).",
-            *(
-                start,
-                needs[0],
-                found["participants"],
-                _rate(found),
-                needs[1],
-                own["participants"],
-                _rate(own),
-            ),
-        ),
-        headline=True,
-        brief=say("{} needs {} participants in all, and yours {}.", start, *needs),
-    )
-    yield _lengths(result)
     size = found["participants"]
     (same,) = (row for _, row in people.query("design == @OWN and participants == @size").iterrows())
-    if found["ci_low"] <= same["ci_high"]:
-        yield Caution(
+    start = say("To name the right model in {} of simulated studies, the searched design", percent(accuracy))
+    both = needs[0], size, _rate(found), needs[1], own["participants"], _rate(own)
+    sizes = say(
+        "{} needs {} participants in all (with {:,}: {}). Yours needs {} (with {:,}: {}).", start, *both
+    )
+    if found["ci_low"] > same["ci_high"]:
+        brief = say("{} needs {} participants in all, and yours {}.", start, *needs)
+        yield Finding(sizes, headline=True, brief=brief)
+    else:
+        doubt = say(
+            "The searched design is <b>not shown to be better</b> than yours at telling the models apart."
+        )
+        yield Finding(
             say(
-                "The searched design is not shown to be better. With {:,} participants, yours names the "
-                "right model in {}. More <code>search.replications</code> sharpen this comparison, and more "
+                "{} With {:,} participants in all, it names the right model in {}. Yours does in {}.",
+                *(doubt, size, _rate(found), _rate(same)),
+            ),
+            headline=True,
+            brief=doubt,
+        )
+        yield Text(
+            say(
+                "{} More <code>search.replications</code> sharpen this comparison, and more "
                 "<code>search.designs</code> widen the search.",
-                *(size, _rate(same)),
+                sizes,
             )
         )
+    yield _lengths(result)
     confusion = verdict.confusion.query("criterion == 'verdict' and participants == @size")
     worst = confusion.query("design == @SEARCHED and correct").sort_values("share", kind="stable").iloc[0]
     if found["enough"] and worst["share"] < accuracy:
@@ -102,7 +107,7 @@ def _people(result: Searched, verdict: Separation, context: Context) -> Iterator
         figures.people_figure(people, accuracy),
         "The share of simulated studies in which the model comparison names the right model, with its 95% "
         f"Monte Carlo interval. The dotted line marks {percent(accuracy)}. At an open mark the simulations "
-        "ended early, since too many had missed for that.",
+        "stopped early, because that share could no longer be reached.",
         lead=3,
         file=context.file("search_people"),
     )
@@ -113,9 +118,9 @@ def _people(result: Searched, verdict: Separation, context: Context) -> Iterator
     yield _predictions(
         result,
         context,
-        "What each model predicts, in the block where the models differ most. Points are means over "
-        f"{STUDIES} sets of true values, in {BINS} bins of the stimulus. Fitted to the same answers, the "
-        "models come closer than this.",
+        "What each model predicts, in the block over whose trials they differ most. Points are means over "
+        f"{STUDIES} sets of true values and trial orders, in {BINS} bins of the stimulus. Fitted to the "
+        "same answers, the models come closer than this.",
     )
     yield from _recovery_notes(result, verdict, context)
 
@@ -156,12 +161,12 @@ def _recovery_notes(result: Searched, verdict: Separation, context: Context) -> 
         "share", "ci_low", "ci_high"
     )
     formats: Formats = {**_DESIGN, **dict.fromkeys(("share", "ci_low", "ci_high"), percent)}
-    sizes = Table(
+    every = Table(
         verdict.people, "Studies that name the right model.", context.file("search_people"), shown, formats
     )
     shown = headings("generator", "parameter", true_low="From", true_high="To")
     ranges = Table(verdict.ranges, "True values, with distances in scaled units.", headings=shown, limit=400)
-    yield Details("Every size, and the ranges of true values", [sizes, ranges])
+    yield Details("Every size, and the ranges of true values", [every, ranges])
 
 
 def _source(result: Searched) -> str:
@@ -178,30 +183,47 @@ def _cut(result: Searched) -> str:
     return only_first(figures.MOST_ROWS, len(figures.rows_of(result)), "rows")
 
 
-def _lands(row: pd.Series) -> str:
-    if row["without_boundary"] == row["people"]:
+def _lands(rows: pd.DataFrame) -> str:
+    """`rows` are a design's conditions. A mean over them could hit a target that each of them misses."""
+    if rows["boundary"].isna().all():
         return "with no boundary"
-    return say("with a mean boundary of {} (<i>SD</i> = {})", number(row["boundary"]), number(row["sd"]))
+    if len(rows) == 1:
+        return say(
+            "with a mean boundary of {} (<i>SD</i> = {})", *map(number, rows.iloc[0][["boundary", "sd"]])
+        )
+    places = (
+        say("{} in “{}”", "none" if pd.isna(boundary) else number(boundary), condition)
+        for condition, boundary in zip(rows["condition"], rows["boundary"], strict=True)
+    )
+    return say("with mean boundaries of {}", listing(places))
 
 
 def _teaching(result: Searched, taught: Teaching, context: Context) -> Iterator[Block]:
-    table = taught.summary("design", "learner")
+    table, cells = taught.summary("design", "learner"), taught.summary("design", "learner", "condition")
     found, own = (table.set_index(["design", "learner"]).loc[d, taught.learner] for d in (SEARCHED, OWN))
+    rows = dict(list(cells[cells["learner"] == taught.learner].groupby("design")))
     yield Finding(
         say(
-            "The target is {}. {} searched design leaves simulated <i>{}</i> learners {}, and yours {}.",
-            number(taught.target),
-            "Over all conditions, the" if len(result.designs[OWN].conditions) > 1 else "The",
-            *(taught.learner, _lands(found), _lands(own)),
+            "The target is {}. The searched design leaves simulated <i>{}</i> learners {}. "
+            "Yours leaves them {}.",
+            *(number(taught.target), taught.learner, _lands(rows[SEARCHED]), _lands(rows[OWN])),
         ),
         headline=True,
     )
     yield _lengths(result)
     span = result.predictions["stimulus"].max() - result.predictions["stimulus"].min()
-    if own["distance"] <= found["distance"] and own["without_boundary"] <= found["without_boundary"]:
-        yield Caution("The searched design brings this learner no closer to the target than yours.")
-    elif (miss := abs(found["boundary"] - taught.target)) > max(found["sd"], NEAR * span):
-        yield Caution(say("The searched design's mean boundary still misses the target by {}.", number(miss)))
+    misses = (rows[SEARCHED]["boundary"] - taught.target).abs()
+    if result.designs[SEARCHED] == result.designs[OWN]:
+        yield Caution(say("The search found nothing better, and kept your design. {}", _WIDEN))
+    elif own["distance"] <= found["distance"] and own["without_boundary"] <= found["without_boundary"]:
+        yield Caution(
+            say("The searched design brings this learner no closer to the target than yours. {}", _WIDEN)
+        )
+    elif (misses > rows[SEARCHED]["sd"].clip(lower=NEAR * span)).any():
+        by = "up to " * (len(misses) > 1) + number(misses.max())
+        yield Caution(
+            say("The searched design's mean boundary still misses the target by {}. {}", by, _WIDEN)
+        )
     if len(few := table[table["without_boundary"] > WORTH_A_CAUTION * table["people"]]):
         cases = (
             say("{} of <i>{}</i> learners in {}", percent(n / total), learner, figures.TITLES[design].lower())
