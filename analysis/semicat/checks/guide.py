@@ -15,7 +15,7 @@ from semicat.checks.lattice import SharedSearch
 from semicat.checks.sample import data_of, sample_people
 from semicat.fitting.data import Data, rows_of
 from semicat.fitting.fits import predict, run_seeds
-from semicat.fitting.search import Search, highest
+from semicat.fitting.search import Estimate, Search, highest
 
 SAMPLED_TRIALS, SAMPLED_PEOPLE = 5000, 2
 """The sample has about so many trials, and at least so many people from each condition."""
@@ -30,8 +30,7 @@ class Lead(NamedTuple):
     """Where a model comes closest to the expected answers."""
 
     starts: list[Floats]
-    """A point per grid value. A particle filter has none, since recovery must show where its own
-    search falls short."""
+    """A point per grid value."""
     values: dict[str, float]
     """The parameters at the best of them."""
     probabilities: Floats
@@ -66,21 +65,29 @@ class Guide:
         return cls(data, rows_of(data.offsets, people), pairs, seed)
 
     def leads(self, expected: Floats) -> dict[str, Lead]:
-        leads = {name: self._lead(name, expected) for name in self.searches}
-        scores = {name: (expected * np.log(lead.probabilities)).sum() for name, lead in leads.items()}
-        least = max(scores.values()) - HOPELESS
-        return {name: lead._replace(hopeless=scores[name] < least) for name, lead in leads.items()}
+        """A model is hopeless only if it is so on the sample and on everybody.
 
-    def _lead(self, name: str, expected: Floats) -> Lead:
+        A filter's single run can lie far behind by its noise alone, and a sample by the choice of people.
+        """
         sampled = expected[self.rows] * expected.sum() / expected[self.rows].sum()
-        pairs = self.searches[name]
-        found, starts = [few.fit(sampled, TOLERANCE) for few, _ in pairs], []
+        found = {name: [few.fit(sampled, TOLERANCE) for few, _ in own] for name, own in self.searches.items()}
+        leads = {name: self._lead(name, own, expected) for name, own in found.items()}
+        scores = np.array(
+            [(highest(found[n]).loglik, (expected * np.log(leads[n].probabilities)).sum()) for n in leads]
+        )
+        behind = (scores < scores.max(axis=0) - HOPELESS).all(axis=1)
+        for name, hopeless in zip(leads, behind.tolist(), strict=True):
+            if not hopeless and found[name][0].spec.noisy:
+                # The report's own search, since recovery must show where that falls short.
+                blind = [whole.fit_fold(expected).point for _, whole in self.searches[name]]
+                leads[name] = leads[name]._replace(starts=blind)
+            leads[name] = leads[name]._replace(hopeless=hopeless)
+        return leads
+
+    def _lead(self, name: str, found: list[Estimate], expected: Floats) -> Lead:
         if not found[0].spec.noisy:
-            found = [
-                whole.fit_from(e.point, expected, TOLERANCE)
-                for e, (_, whole) in zip(found, pairs, strict=True)
-            ]
-            starts = [estimate.point for estimate in found]
+            pairs = zip(self.searches[name], found, strict=True)
+            found = [whole.fit_from(rough.point, expected, TOLERANCE) for (_, whole), rough in pairs]
         best = highest(found)
         (seed,) = run_seeds(best.spec.seed(self.seed), 1)
-        return Lead(starts, best.values, predict(best.spec, best.values, self.data, seed))
+        return Lead([e.point for e in found], best.values, predict(best.spec, best.values, self.data, seed))

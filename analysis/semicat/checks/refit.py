@@ -108,7 +108,7 @@ class Refitter:
 
         def in_fold(counts: Floats) -> Estimate:
             # Starting at the fit to all answers would let the held-out ones choose among peaks.
-            if not (lead and lead.starts):
+            if lead is None:
                 return highest(search.fit_fold(counts) for search in searches)
             return highest(s.fit_from(start, counts) for s, start in zip(searches, lead.starts, strict=True))
 

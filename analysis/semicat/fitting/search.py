@@ -87,8 +87,9 @@ class Search:
         return self.fit(counts, FOLD_TOLERANCE, climbs=2)
 
     def fit_from(self, start: Floats, counts: Floats, tolerance: float = FOLD_TOLERANCE) -> Estimate:
-        """On the peak that `start` lies on. Not for a particle filter."""
-        return self._climb(self.data.merged(counts), start, tolerance)
+        """On the peak that `start` lies on."""
+        climb = self._follow if self.spec.noisy and self.likelihood.own else self._climb
+        return climb(self.data.merged(counts), start, tolerance)
 
     def near(self, corner: Floats | None) -> Likelihood:
         """The likelihood that an estimate with this `corner` maximises."""
