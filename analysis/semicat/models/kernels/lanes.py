@@ -24,7 +24,8 @@ Singles: TypeAlias = np.ndarray[Any, np.dtype[np.float32]]
 Build = Callable[..., Any]
 """Writes an operation's code, given LLVM's builder and its arguments as vectors."""
 
-_INTS, _FIRST = ir.VectorType(ir.IntType(32), WIDTH), ir.IntType(32)(0)
+_INTS = ir.VectorType(ir.IntType(32), WIDTH)
+_LANES = [ir.IntType(32)(lane) for lane in range(WIDTH)]
 
 
 class LanesType(numba.types.Type):
@@ -45,16 +46,18 @@ def _widest(kinds: Sequence[Any]) -> LanesType:
     return double if double in kinds else LanesType(numba.float32)
 
 
+def _repeated(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, WIDTH)(None), value, _LANES[0])
+    return builder.shuffle_vector(first, first, _INTS(None))
+
+
 def _vectors(context: Any, builder: Any, kinds: Sequence[Any], values: Any, wanted: LanesType) -> list[Any]:
     """A number fills all lanes."""
 
     def converted(kind: Any, value: Any) -> Any:
         if isinstance(kind, LanesType):
             return value if kind == wanted else builder.fpext(value, wanted.vector)
-        first = builder.insert_element(
-            wanted.vector(None), context.cast(builder, value, kind, wanted.number), _FIRST
-        )
-        return builder.shuffle_vector(first, first, _INTS(None))
+        return _repeated(builder, context.cast(builder, value, kind, wanted.number))
 
     return list(map(converted, kinds, values))
 
@@ -150,7 +153,7 @@ def _folded(lanes: LanesType, combine: Build) -> Any:
             v = combine(
                 builder, v, builder.shuffle_vector(v, v, _INTS([lane ^ half for lane in range(WIDTH)]))
             )
-        return builder.fpext(builder.extract_element(v, _FIRST), ir.DoubleType())
+        return builder.fpext(builder.extract_element(v, _LANES[0]), ir.DoubleType())
 
     return operation([lanes], build, numba.float64)
 
@@ -189,6 +192,39 @@ def store(_: Any, array: Any, place: Any, lanes: Any) -> Any:
         return context.get_dummy_value()
 
     return (numba.none(array, place, lanes), generate) if array.layout == "C" else None
+
+
+def _addresses(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
+    """For `gather` and `scatter`: each lane goes its own number of `steps`, `stride` long, from the place."""
+    start = _address(context, builder, signature, values)
+    start = builder.bitcast(start, LanesType(signature.args[0].dtype).vector.element.as_pointer())
+    stride = _repeated(builder, builder.trunc(values[3], _INTS.element))
+    beyond = builder.add(builder.mul(builder.fptosi(values[2], _INTS), stride), _INTS(list(range(WIDTH))))
+    return [
+        builder.gep(start, [builder.zext(builder.extract_element(beyond, lane), ir.IntType(64))])
+        for lane in _LANES
+    ]
+
+
+@intrinsic
+def gather(_: Any, array: Any, place: Any, steps: Any, stride: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = signature.return_type.vector(None)
+        for lane, address in zip(_LANES, _addresses(context, builder, signature, values), strict=True):
+            vector = builder.insert_element(vector, builder.load(address), lane)
+        return vector
+
+    return LanesType(array.dtype)(array, place, steps, numba.int64), generate
+
+
+@intrinsic
+def scatter(_: Any, array: Any, place: Any, steps: Any, stride: Any, lanes: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        for lane, address in zip(_LANES, _addresses(context, builder, signature, values), strict=True):
+            builder.store(builder.extract_element(values[4], lane), address)
+        return context.get_dummy_value()
+
+    return numba.none(array, place, steps, numba.int64, lanes), generate
 
 
 @allocating

@@ -12,7 +12,19 @@ import numpy as np
 from semicat.arrays import Floats, Ints
 from semicat.models.kernels.clusters import LOG_HEIGHT, N, absorb, count_label, fade, row_of_labels
 from semicat.models.kernels.compiling import allocating, helper, inlined
-from semicat.models.kernels.lanes import WIDTH, Singles, filled, larger, largest, load, store, where, zeros
+from semicat.models.kernels.lanes import (
+    WIDTH,
+    Singles,
+    filled,
+    gather,
+    larger,
+    largest,
+    load,
+    scatter,
+    store,
+    where,
+    zeros,
+)
 
 TIE = 1e-5
 """Numbers whose ratio is this close to 1 count as equal, so that rounding never picks a cluster."""
@@ -139,34 +151,20 @@ def open_clusters(particles: Particles, priors: int) -> None:
 
 
 @inlined
-def _exchange(particles: Particles, rows: int, back: bool) -> None:
-    """Copy the first rows of the chosen clusters to `chosen`, or back."""
-    table, chosen, stride = particles.table, particles.chosen, particles.stride
-    for block in range(len(particles.used)):
-        first = column_of(particles, block, 0)
-        for lane in range(WIDTH):
-            column = first + np.int32(particles.choice[np.uint64(block * WIDTH + lane)]) * stride
-            for row in range(rows // WIDTH):
-                there, here = (
-                    np.uint64(column + row * WIDTH + lane),
-                    np.uint64(block * stride + row * WIDTH + lane),
-                )
-                if back:
-                    table[there] = chosen[here]
-                elif row * WIDTH != LOG_HEIGHT:  # which is made anew
-                    chosen[here] = table[there]
-
-
-@inlined
 def join(particles: Particles, x: Floats, label: int, weight: float, categories: int) -> None:
     """Add the item to the cluster that each particle chose."""
-    dims, stride = len(x), particles.stride
-    for back in (False, True):
-        if label < 0 and dims == 1:  # the usual case, with its loops unrolled
-            _exchange(particles, row_of_labels(1), back)
-        else:
-            _exchange(particles, row_of_labels(dims) if label < 0 else stride, back)
-        for block in range(0 if back else len(particles.used)):
-            absorb(particles.chosen, block * stride, x, weight, 0.0)
-            if label >= 0:
-                count_label(particles.chosen, block * stride, label, weight, dims, categories)
+    table, chosen, stride, blocks = particles.table, particles.chosen, particles.stride, len(particles.used)
+    rows = row_of_labels(len(x)) if label < 0 else stride
+    for block in range(blocks):
+        first, choice = column_of(particles, block, 0), load(particles.choice, block * WIDTH)
+        for row in range(0, rows, WIDTH):
+            if row != LOG_HEIGHT:  # which is made anew
+                store(chosen, block * stride + row, gather(table, first + row, choice, stride))
+    for block in range(blocks):
+        absorb(chosen, block * stride, x, weight, 0.0)
+        if label >= 0:
+            count_label(chosen, block * stride, label, weight, len(x), categories)
+    for block in range(blocks):
+        first, choice = column_of(particles, block, 0), load(particles.choice, block * WIDTH)
+        for row in range(0, rows, WIDTH):
+            scatter(table, first + row, choice, stride, load(chosen, block * stride + row))

@@ -7,7 +7,7 @@ import numpy as np
 
 from semicat.arrays import Floats, Ints
 from semicat.errors import InputError
-from semicat.models.kernels.arithmetic import normalise
+from semicat.models.kernels.arithmetic import exp, log, normalise
 from semicat.models.kernels.batch import PROBE, Batch, batch_of, own
 from semicat.models.kernels.clusters import (
     LOG_HEIGHT,
@@ -94,7 +94,7 @@ def _attract(particles: Particles, x: Floats, alpha: float) -> float:
     """Score N f(x) for each cluster and return alpha f(x) for a new one, all up to a common factor."""
     table, scores, fresh = particles.table, particles.scores, 0.0
     for here in x:
-        fresh -= 2 + 1.5 * math.log2(1 + 0.25 * here * here)  # f(x) at N = 0
+        fresh -= 2 + 1.5 / math.log(2) * log(1 + 0.25 * here * here)  # f(x) at N = 0
     best = largest(
         larger(_densities(particles, x, 1) if len(x) == 1 else _densities(particles, x, len(x)), fresh)
     )
@@ -105,7 +105,7 @@ def _attract(particles: Particles, x: Floats, alpha: float) -> float:
                 load(table, column_of(particles, block, cluster) + N),
             )
             store(scores, place, n * exp2(larger(load(scores, place) - best, FAINTEST)))
-    return alpha * 2.0 ** max(fresh - best, FAINTEST)
+    return alpha * exp(math.log(2) * max(fresh - best, FAINTEST))
 
 
 @inlined
