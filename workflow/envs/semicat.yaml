@@ -25,7 +25,6 @@ dependencies:
       - rdata>=1.0
       - scipy>=1.15
       - snakemake>=9.20
-      - statsmodels>=0.14.6
       - tenacity>=9.1.4
       - webencodings>=0.5.1
       - xlrd>=2.0.2

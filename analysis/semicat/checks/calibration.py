@@ -44,8 +44,6 @@ def calibrate(
     interval is Korn and Graubard's: Clopper and Pearson's, for the number of independent answers that would
     vary as much as these do between people. `headcounts` says how many people each "person" stands for.
     """
-    from statsmodels.stats.proportion import proportion_confint
-
     answers = counts.sum(axis=1)
     first = 1 if counts.shape[1] == 2 else 0
     predicted, chosen = probabilities[:, first:], counts[:, first:]
@@ -62,7 +60,7 @@ def calibrate(
         n, share = sizes[number].sum(), hits[number].sum() / sizes[number].sum()
         misses = (hits[number] - expected[number])[present]
         effective = _effective(sizes[number, present].astype(float), misses, headcounts[present], share)
-        limits = proportion_confint(share * effective, effective, method="beta")
+        limits = _lowest(share, effective), 1 - _lowest(1 - share, effective)
         rows.append(
             (
                 number / bins,
@@ -75,6 +73,11 @@ def calibrate(
             )
         )
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _lowest(share: float, answers: float) -> float:
+    """Clopper and Pearson's lower 95% limit."""
+    return float(special.betaincinv(share * answers, (1 - share) * answers + 1, 0.025)) if share > 0 else 0.0
 
 
 def _effective(sizes: Floats, misses: Floats, headcounts: Ints, share: float) -> float:

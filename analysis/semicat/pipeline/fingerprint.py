@@ -11,7 +11,7 @@ from pathlib import Path
 from semicat.files import sha256
 from semicat.resources import PACKAGE
 
-LIBRARIES = ("numpy", "scipy", "pandas", "numba", "statsmodels", "matplotlib", "pydantic")
+LIBRARIES = ("numpy", "scipy", "pandas", "numba", "matplotlib", "pydantic")
 _IMPORT = re.compile(r"^\s*(?:from (semicat[\w.]*) import (\([^)]*\)|.*)|import (semicat[\w.]*))", re.M)
 _ANY_IN_FOLDER = re.compile(r'import_module\(f"semicat\.(\w+)\.\{')
 """An import by a name that is known only at run time, as of the learners."""

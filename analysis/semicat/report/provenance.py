@@ -14,7 +14,7 @@ from semicat.settings.config import Config
 from semicat.settings.dataset import Dataset
 from semicat.trials import SourceFile
 
-PACKAGES = ("semicat", "snakemake", "numpy", "scipy", "pandas", "numba", "statsmodels", "matplotlib")
+PACKAGES = ("semicat", "snakemake", "numpy", "scipy", "pandas", "numba", "matplotlib")
 
 
 def section(datasets: Mapping[str, Dataset], config: Config, sources: Sequence[SourceFile] = ()) -> Section:

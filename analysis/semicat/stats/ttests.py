@@ -134,11 +134,7 @@ def jzs_log_bf10(t: float, df: float, n_effective: float, scale: float = MEDIUM)
 
 
 def holm(p: ArrayLike) -> Floats:
-    """Holm's step-down correction. A missing p stays missing and does not count as a test.
-
-    statsmodels' `multipletests` collects all garbage on each call, which would make the planner's many
-    simulated studies some twenty times slower.
-    """
+    """Holm's step-down correction. A missing p stays missing and does not count as a test."""
     raw = np.asarray(p, dtype=np.float64)
     order = np.argsort(raw)[: np.count_nonzero(~np.isnan(raw))]
     corrected = np.full(len(raw), np.nan)

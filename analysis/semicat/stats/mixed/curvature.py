@@ -22,21 +22,25 @@ STEPS, ROUGH_STEPS = (1e-5, 1e-7), (1e-3, 1e-4)
 """Of a mean and of a variance, in double and in single precision."""
 
 
-def curvature(terms: Terms, means: Floats, covariances: Floats, cells: int, rough: bool) -> Floats:
+def curvature(
+    terms: Terms, at: tuple[Floats, Floats], there: tuple[Floats, Floats], cells: int, rough: bool
+) -> Floats:
     """(people, size, size) the information, with minus the total derivative of the score for the curves.
 
-    A cell's terms depend on its own curve alone, so nine finite differences serve all cells.
+    `at` is the posteriors' means and covariances, and `there` their `terms`. A cell's terms depend on its own
+    curve alone, so nine finite differences serve all cells.
     """
+    (means, covariances), (score, information) = at, there
     people, curves = len(means), CURVE * cells
     mean_step, variance_step = ROUGH_STEPS if rough else STEPS
     rows, columns = ((CURVE * np.arange(cells)[:, None] + index).ravel() for index in (ROWS, COLUMNS))
-    score, information = terms(means, covariances)
 
     def change(shift: Floats, widening: Floats) -> Floats:
         """(people, cells, 9) of each cell's three scores and six entries of information."""
         moved, wider = means.copy(), covariances.copy()
-        moved[:, :curves] += np.tile(shift, cells)
-        wider[:, :curves, :curves] += np.kron(np.eye(cells), widening)
+        for first in range(0, curves, CURVE):
+            moved[:, first : first + CURVE] += shift
+            wider[:, first : first + CURVE, first : first + CURVE] += widening
         new_score, new_information = terms(moved, wider)
         parts = (new_score - score)[:, :curves], (new_information - information)[:, rows, columns]
         return np.concatenate([part.reshape(people, cells, -1) for part in parts], axis=2)

@@ -6,6 +6,7 @@ step of Fisher scoring. The posteriors follow, and so on until nothing moves. Pe
 step's time and memory are linear in their number.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -98,6 +99,7 @@ class _Fitting:
         self.own, self.slopes = sample.groups * size, self.design.shape[2]
         self.places = sample.person[:, None] * size + structure.places[sample.cell]
         self.pairs = self.places[:, :, None] * size + structure.places[sample.cell][:, None, :]
+        self.curve_pairs = np.ascontiguousarray(self.pairs[:, :CURVE, :CURVE])
         self.attentive = sample.follow_the_stimulus()
         n, chose = (np.bincount(sample.trial_person, part) for part in (None, sample.rows[1]))
         self.guessing = betaln(chose + 1, n - chose + 1) + np.log(GUESSER_ODDS)
@@ -178,22 +180,22 @@ class _Fitting:
         means = posterior.ravel()[self.places]
         if items:
             means[:, BOUNDARY] += self.estimates[-items:][sample.item]
-        blocks = covariances.ravel()[self.pairs[:, :CURVE, :CURVE]]
+        blocks = covariances.take(self.curve_pairs)
         roots: np.ndarray = np.linalg.cholesky(blocks + 1e-10 * np.eye(CURVE))
         likelihood, score, information = expected_terms(self.rows, sample.offsets, means, roots)
 
         def total(index: np.ndarray, values: Floats, *shape: int) -> Floats:
-            if not all(shape):
-                return np.zeros((people, *shape))
-            sums = np.bincount(index.ravel(), values.ravel(), people * int(np.prod(shape)))
+            sums = np.bincount(index.ravel(), values.ravel(), people * math.prod(shape))
             return sums.reshape(people, *shape).astype(np.float64, copy=False)
 
-        met, beside = sample.person * items + sample.item, self.places * items + sample.item[:, None]
-        of_items = (
-            total(met, score[:, BOUNDARY], items),
-            total(met, information[:, BOUNDARY, BOUNDARY], items),
-            total(beside, information[:, BOUNDARY], size, items),
-        )
+        of_items = np.zeros((people, 0)), np.zeros((people, 0)), np.zeros((people, size, 0))
+        if items:
+            met, beside = sample.person * items + sample.item, self.places * items + sample.item[:, None]
+            of_items = (
+                total(met, score[:, BOUNDARY], items),
+                total(met, information[:, BOUNDARY, BOUNDARY], items),
+                total(beside, information[:, BOUNDARY], size, items),
+            )
         own = total(self.places, score, size), total(self.pairs, information, size, size)
         return total(sample.person, likelihood), *own, of_items
 
@@ -260,8 +262,11 @@ class _Fitting:
 
     def response(self) -> Floats:
         at = self.posterior, self.covariances
-        true = curvature(lambda *moved: self.terms(*moved)[1:3], *at, self.sample.cells, self.rough)
-        return self.assemble(self.shrink(true), true, *self.terms(*at)[3][1:])[2]
+        _, score, information, (_, *of_items) = self.terms(*at)
+        true = curvature(
+            lambda *moved: self.terms(*moved)[1:3], at, (score, information), self.sample.cells, self.rough
+        )
+        return self.assemble(self.shrink(true), true, *of_items)[2]
 
     def move_variances(self, weights: Floats, scores: Floats, pace: float) -> Floats:
         """A step of Fisher scoring that keeps variances from falling below zero. As in REML, each group's

@@ -81,15 +81,29 @@ def _differentiate(
 
 
 @inlined
+def _at_points(work: np.ndarray, term: int) -> tuple[Lanes, ...]:
+    at, step = term * WIDTH, (TERMS + 1) * WIDTH
+    return (
+        load(work, at),
+        load(work, at + step),
+        load(work, at + 2 * step),
+        load(work, at + 3 * step),
+        load(work, at + 4 * step),
+        load(work, at + 5 * step),
+    )
+
+
+@inlined
 def _add_products(sums: np.ndarray, work: np.ndarray) -> None:
     """Of each term with itself and with the later ones, of which the residual is the last."""
     pair = 0
     for j in range(TERMS):
+        a, b, c, d, e, f = _at_points(work, j)  # named, so that they stay in registers
         for k in range(j, TERMS + 1):
-            products = load(sums, pair * WIDTH)
-            for at in range(0, POINTS * (TERMS + 1) * WIDTH, (TERMS + 1) * WIDTH):
-                products += load(work, at + j * WIDTH) * load(work, at + k * WIDTH)
-            store(sums, pair * WIDTH, products)
+            u, v, w, x, y, z = _at_points(work, k)
+            store(
+                sums, pair * WIDTH, load(sums, pair * WIDTH) + a * u + b * v + c * w + d * x + e * y + f * z
+            )
             pair += 1
 
 
