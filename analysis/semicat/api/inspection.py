@@ -11,7 +11,6 @@ from semicat.errors import InputError, refuse
 from semicat.fitting.compare import check_models
 from semicat.fitting.data import Data
 from semicat.fitting.specs import specs_of
-from semicat.generalization.families import models_of
 from semicat.ingest.download import at_hand
 from semicat.planning.power import unknown_tests
 from semicat.planning.tests import has_tests, run_tests
@@ -56,7 +55,7 @@ def inspect_dataset(study: Study, name: str) -> Inspection:
         found.doubts += trials.doubts
         found.problems += presentation_problems(trials, dataset)
         categorization = [check_design, checked_scores, checked_values, _check_models]
-        for check in categorization if dataset.kind == "categorization" else [models_of]:
+        for check in categorization if dataset.kind == "categorization" else [_check_generalization]:
             found.attempt(check, trials, dataset)
         if not found.problems:
             found.attempt(_check_plan, dataset, derive(study.config.seed, name))
@@ -69,6 +68,12 @@ def _check_models(trials: Trials, dataset: Dataset) -> None:
     check_models(trials, dataset)
     if dataset.models and dataset.recovery.ranges:
         check_ranges(specs_of(dataset, Data.of(trials, dataset)), dataset.recovery)
+
+
+def _check_generalization(trials: Any, dataset: Dataset) -> None:
+    from semicat.generalization.families import models_of  # slow to import, and seldom needed
+
+    models_of(trials, dataset)
 
 
 def _check_plan(dataset: Dataset, seed: int) -> None:
