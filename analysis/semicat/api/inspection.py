@@ -1,4 +1,7 @@
-"""What can be said of a dataset without fitting a model: its size, and all that is wrong with it."""
+"""What can be said of a dataset without fitting a model: its size, and all that is wrong with it.
+
+The checks that few datasets need import their own code, which would otherwise be a third of the time.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -12,15 +15,12 @@ from semicat.fitting.compare import check_models
 from semicat.fitting.data import Data
 from semicat.fitting.specs import specs_of
 from semicat.ingest.download import at_hand
-from semicat.planning.power import unknown_tests
-from semicat.planning.tests import has_tests, run_tests
 from semicat.report.apa import count, percent
 from semicat.report.labels import presentation_problems
 from semicat.rt_confidence.analysis import checked_values
 from semicat.seeds import derive
 from semicat.settings.dataset import Dataset
 from semicat.settings.search import estimates_problems
-from semicat.simulate.trials import Simulator
 from semicat.stats.design import check_design
 from semicat.study import Study
 from semicat.trials import Trials
@@ -71,7 +71,7 @@ def _check_models(trials: Trials, dataset: Dataset) -> None:
 
 
 def _check_generalization(trials: Any, dataset: Dataset) -> None:
-    from semicat.generalization.families import models_of  # slow to import, and seldom needed
+    from semicat.generalization.families import models_of
 
     models_of(trials, dataset)
 
@@ -81,6 +81,10 @@ def _check_plan(dataset: Dataset, seed: int) -> None:
     plan = dataset.plan
     if not (plan and plan.tests):
         return
+    from semicat.planning.power import unknown_tests
+    from semicat.planning.tests import has_tests, run_tests
+    from semicat.simulate.trials import Simulator
+
     simulator, names = Simulator(dataset, seed), dict[str, None]()
     for number in range(_PLAN_TRIES if has_tests(dataset) else 0):
         (trials,) = simulator.nested(derive(seed, "check", number), plan.participants[-1:])
@@ -92,7 +96,7 @@ def _check_plan(dataset: Dataset, seed: int) -> None:
 
 def _check_search(study: Study, dataset: Dataset, seed: int) -> None:
     if dataset.search:
-        from semicat.search.result import check_search  # slow to import, and seldom needed
+        from semicat.search.result import check_search
 
         check_search(dataset, seed)
         refuse(estimates_problems(dataset, study.datasets))
