@@ -159,6 +159,7 @@ def test_differing_people_vary_as_fitted():
     source = fitted_generators(result.fits, RecoverySettings(people="differing"))[0]
     fit, random = result.fits["prototype"], np.random.default_rng(0)
     table = fit.people.population.set_index("parameter")
+    assert source.study(result.data, 1).expected is None  # or a fold's start would know its held-out people
     biases = [source.vary({**fit.values, **table["median"]}, random)["bias"] for _ in range(2000)]
     expected = table.loc["bias", ["people_low", "people_high"]].tolist()
     assert np.quantile(biases, [0.025, 0.975]) == pytest.approx(expected, abs=0.12)

@@ -25,8 +25,8 @@ class Simulated(NamedTuple):
     truth: dict[str, float]
     counts: Floats
     """Answers in place of `Data.counts`."""
-    expected: Floats
-    """Their expected values."""
+    expected: Floats | None
+    """Their expected values, if people are alike. Otherwise these would give held-out people away."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,8 @@ class Generator:
     def study(self, data: Data, seed: int) -> Simulated:
         truth, probabilities = self.expected(data, seed)
         counts = simulate_counts(data, probabilities, generator(seed, "answers"))
-        return Simulated(truth, counts, probabilities * counts.sum(axis=1, keepdims=True))
+        expected = None if self.vary else probabilities * counts.sum(axis=1, keepdims=True)
+        return Simulated(truth, counts, expected)
 
     def expected(self, data: Data, seed: int) -> tuple[dict[str, float], Floats]:
         """True values, and (rows, categories) the probabilities from which `study` draws its answers."""
